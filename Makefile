@@ -10,7 +10,8 @@ INSTALL_PACKAGES ?= yes
 BUILD_PACKAGES := build-essential cmake ninja-build ccache python3-venv trilinos-all-dev \
   libp4est-dev libyaml-cpp-dev nlohmann-json3-dev libboost-dev libboost-program-options-dev \
   libboost-filesystem-dev libboost-test-dev libopenmpi-dev openmpi-bin libmuparser-dev \
-  libxxhash-dev libisal-dev libeigen3-dev pkg-config libptscotch-dev libscotch-dev
+  libxxhash-dev libisal-dev libeigen3-dev libhypre-dev libtbb-dev pkg-config libptscotch-dev \
+  libscotch-dev
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 
 VENV := $(BUILD)/venv

@@ -13,6 +13,16 @@ file(GLOB sources CONFIGURE_DEPENDS
   src/parallel/*.cpp src/mesh/*.cpp src/space/*.cpp src/state/*.cpp src/observe/*.cpp
   src/adapt/*.cpp src/plugin/*.cpp src/resilience/*.cpp src/run/*.cpp)
 add_library(weald_engine STATIC ${sources})
+if(NOT WEALD_LINT)
+  set_target_properties(weald_engine PROPERTIES UNITY_BUILD_MODE GROUP)
+  # Kernels stay apart: they are slow to compile, and seldom change.
+  list(FILTER sources EXCLUDE REGEX "_kernels\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endif()
 target_include_directories(weald_engine PUBLIC src)
 target_compile_features(weald_engine PUBLIC cxx_std_20)
 # Packs wider than the build's registers never cross a library's boundary by value.

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Compiling the tests takes far longer than running them.
-set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(unit-tests PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(unit-tests PRIVATE weald_engine Boost::unit_test_framework)
 
