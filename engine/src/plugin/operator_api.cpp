@@ -1,7 +1,10 @@
 #include <string_view>
 
+#include <weald/abi/element_matrices.h>
+
 #include "plugin/tables.hpp"
 #include "space/assembly.hpp"
+#include "space/element_matrices.hpp"
 #include "space/prolongation.hpp"
 
 namespace weald::engine {
@@ -25,6 +28,26 @@ constexpr weald_null_space_api null_space_api{
     .constrain =
         [](const weald_operator* self, weald_vector* vector) {
           return guarded([&] { helmholtz(self).constrain(behind(vector)); });
+        }};
+
+constexpr weald_element_matrices_api element_matrices_api{
+    .size = sizeof(weald_element_matrices_api),
+    .positions =
+        [](const weald_operator* self) { return helmholtz(self).space().nodes_per_element(); },
+    .number =
+        [](const weald_operator* self, std::int32_t* nodes, std::int64_t* numbers,
+           std::uint8_t* is_prescribed) {
+          return guarded(
+              [&] { number_element_nodes(helmholtz(self), nodes, numbers, is_prescribed); });
+        },
+    .hanging =
+        [](const weald_operator* self, int element, std::uint8_t* hangs) {
+          mark_hanging_positions(helmholtz(self).space(), element, hangs);
+        },
+    .compute =
+        [](const weald_operator* self, int first, int count, double* matrices) {
+          return guarded(
+              [&] { compute_element_matrices(helmholtz(self), first, count, matrices); });
         }};
 
 constexpr weald_coarsen_api coarsen_api{
@@ -70,6 +93,7 @@ const void* find_extension(const weald_operator* /*self*/, const char* text) {
   const std::string_view name = text;
   if (name == WEALD_OPERATOR_DIAGONAL) return &diagonal_api;
   if (name == WEALD_OPERATOR_NULL_SPACE) return &null_space_api;
+  if (name == WEALD_OPERATOR_ELEMENT_MATRICES) return &element_matrices_api;
   if (name == WEALD_OPERATOR_COARSEN) return &coarsen_api;
   if (name == WEALD_OPERATOR_ROWS) return &rows_api;
   return nullptr;
