@@ -125,6 +125,18 @@ inline Rule equally_spaced(int count) {
       count, [&](int i) { return std::pair(i * spacing - 1, i == 0 ? spacing / 2 : spacing); });
 }
 
+/// A rule in each of `parts` equal parts of the interval.
+inline Rule repeated(const Rule& rule, int parts) {
+  Rule result;
+  for (int part = 0; part < parts; ++part) {
+    for (int i = 0; i < rule.size(); ++i) {
+      result.points.push_back((2 * part + 1 - parts + rule.points[i]) / parts);
+      result.weights.push_back(rule.weights[i] / parts);
+    }
+  }
+  return result;
+}
+
 /// From a polynomial's values at `nodes` to those at `points`. Exact where a point is a node.
 inline Matrix interpolation(const std::vector<double>& nodes, const std::vector<double>& points) {
   Matrix matrix(static_cast<int>(points.size()), static_cast<int>(nodes.size()));

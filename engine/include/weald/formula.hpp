@@ -84,6 +84,30 @@ public:
     return &cached->values[choice.first() * nodes_];
   }
 
+  /// As Field::subcells(). If there are several, values() are samples, and not to be interpolated.
+  int subcells(const FieldChoice& choice) const { return choice.field().subcells(element_); }
+
+  /// [chosen component][point] in an element of several sub-cells, valid until the next call.
+  const double* subcell_values(const FieldChoice& choice, const Grid& grid) {
+    const std::size_t points = grid[0].size() * grid[1].size() * grid[2].size();
+    samples_.resize(points * choice.field().components());
+    choice.field().sample(element_, grid, samples_.data());
+    return &samples_[choice.first() * points];
+  }
+
+  /// Writes [chosen component][point], in any element. The sampler need not be placed.
+  void sample(const FieldChoice& choice, Sampler& sampler, double* output) {
+    const std::size_t points = sampler.size();
+    if (subcells(choice) > 1) {
+      std::copy_n(subcell_values(choice, sampler.grid()), points * choice.components(), output);
+      return;
+    }
+    const double* nodal = values(choice);
+    for (int c = 0; c < choice.components(); ++c) {
+      sampler.interpolate(nodal + c * nodes_, output + c * points);
+    }
+  }
+
 private:
   struct Cached {
     Field field;
@@ -94,6 +118,7 @@ private:
   std::size_t nodes_;
   int element_ = 0;
   std::vector<Cached> cache_;
+  std::vector<double> samples_;
 };
 
 /// An expression whose names are bound: to x, y, z, to the normal, and to fields and their
@@ -129,6 +154,15 @@ public:
                        [](const Input& input) { return input.role != Role::value; });
   }
 
+  /// The most sub-cells that one of its fields has in an element.
+  int subcells(int element) const {
+    int most = 1;
+    for (const Input& input : inputs_) {
+      if (!input.field.empty()) most = std::max(most, input.field[0].field().subcells(element));
+    }
+    return most;
+  }
+
   /// At the sampler's points. An expression of fields needs a reader that is in the same element.
   void evaluate(Sampler& sampler, double time, double* output, FieldReader* fields = nullptr) {
     const std::size_t count = sampler.size();
@@ -143,7 +177,7 @@ public:
       } else if (fields == nullptr) {
         expression_.fail("fields cannot be used here.");
       } else if (input.role == Role::value) {
-        sampler.interpolate(fields->values(input.field[0]), input.buffer.data());
+        fields->sample(input.field[0], sampler, input.buffer.data());
       } else {
         sampler.gradient(fields->values(input.field[0]), input.buffer.data());
         pointers_[k] += input.axis * count;

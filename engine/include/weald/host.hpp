@@ -19,6 +19,15 @@ inline void check(weald_status status) {
   if (status != WEALD_OK) throw Error(static_cast<Fault>(status), api().host->error_message());
 }
 
+/// An optional table of the engine's.
+template <class Table>
+const Table& extension(const char* name) {
+  const void* table = api().host->extension(name);
+  if (table == nullptr)
+    throw Error(Fault::system, "this engine lacks ", name, ". Use a newer one.");
+  return *static_cast<const Table*>(table);
+}
+
 /// The name under which WEALD_PLUGIN registered this library.
 inline const char* plugin_name = "";
 

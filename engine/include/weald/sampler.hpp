@@ -8,12 +8,17 @@
 #include <vector>
 
 #include <weald/basis.hpp>
+#include <weald/span.hpp>
 #include <weald/tensor.hpp>
 
 namespace weald {
 
 /// The last coordinate is zero in two dimensions.
 using Point = std::array<double, 3>;
+
+/// The tensor product of some places along each of an element's directions, the first fastest. The
+/// third has one place in two dimensions.
+using Grid = std::array<Span<const double>, 3>;
 
 /// How an element's map stretches space at one point.
 struct Jacobian {
@@ -70,6 +75,17 @@ public:
     return {dimension, degree, {{{{place[0]}, {1}}, {{place[1]}, {1}}, {{place[2]}, {1}}}}, -1};
   }
 
+  /// Any places, which have no weights.
+  static Sampler of_grid(int dimension, int degree, const Grid& grid) {
+    std::array<Rule, 3> rules;
+    for (int d = 0; d < dimension; ++d) {
+      rules[d] = {{grid[d].begin(), grid[d].end()}, std::vector<double>(grid[d].size())};
+    }
+    return {dimension, degree, rules, -1};
+  }
+
+  /// Its points in the element's own coordinates.
+  Grid grid() const { return {places_[0], places_[1], places_[2]}; }
   int dimension() const { return dimension_; }
   int size() const { return size_; }
   bool is_on_face() const { return face_ >= 0; }
@@ -166,6 +182,7 @@ private:
         rule_weights_{1} {
     const std::vector<double> nodes = gauss_lobatto(nodes_).points;
     for (int d = 0; d < dimension; ++d) {
+      places_[d] = rules[d].points;
       is_nodal_[d] = rules[d].points == nodes;
       values_[d] = interpolation(nodes, rules[d].points);
       slopes_[d] = values_[d] * differentiation(nodes);
@@ -247,6 +264,7 @@ private:
   int face_;
   int size_ = 0;
   bool is_affine_ = false;
+  std::array<std::vector<double>, 3> places_{{{0.0}, {0.0}, {0.0}}};
   std::array<bool, 3> is_nodal_{};
   Matrices values_, slopes_, values_back_, slopes_back_;
   std::vector<double> rule_weights_, coordinates_, positions_, normals_, weights_;

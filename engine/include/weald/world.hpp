@@ -51,6 +51,9 @@ public:
   void sum_each(Span<double> values) const {
     detail::check(table().reduce(run_, WEALD_SUM, values.data(), values.size()));
   }
+  void min_each(Span<double> values) const {
+    detail::check(table().reduce(run_, WEALD_MIN, values.data(), values.size()));
+  }
 
   /// Gives every rank the root's std::string or std::vector.
   template <class Container>

@@ -93,7 +93,7 @@ void Run::step() {
   try {
     const Drills::Scope drill = drills_.during(Drills::Act::step, turn_.step);
     host_.world.effort().start();
-    weald_pace pace{sizeof pace, 0, 0, 0};
+    weald_pace pace{sizeof pace, 0, 0, 0, 0, {}};
     problem_.physics().call(&weald_physics_calls::pace, &pace);
     const double dt = clock_.foreseeing(clock_.next_step(pace), pace, [&](double time) {
       double rate = 0;

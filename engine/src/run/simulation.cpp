@@ -134,8 +134,9 @@ void Simulation::balance(std::int64_t step) {
 
 Forest::Pointer Simulation::balanced(const Forest& forest) const {
   const std::vector<double> costs(forest.leaves().size(), 1);
-  const weald_load load{sizeof load, forest.cuts()[host_.world.rank()], forest.global_count(),
-                        costs.size(), costs.data()};
+  const weald_load load{sizeof load,           forest.cuts()[host_.world.rank()],
+                        forest.global_count(), costs.size(),
+                        costs.data(),          1};
   Cuts cuts(forest.cuts().size());
   balancer_.call(&weald_balancer_calls::cut, &load, cuts.size(), cuts.data());
   Cuts of_root = cuts;

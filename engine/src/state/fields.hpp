@@ -15,9 +15,7 @@ public:
     for (const std::string& name : names_) {
       if (name == field.name) throw Error(Fault::bad_input, "two fields are named \"", name, "\".");
     }
-    const char* name = names_.emplace_back(field.name).c_str();
-    fields_.push_back(
-        {sizeof(weald_field), name, field.components, field.is_derived, field.values, field.user});
+    fields_.emplace_back(field).name = names_.emplace_back(field.name).c_str();
   }
 
   std::size_t size() const { return fields_.size(); }

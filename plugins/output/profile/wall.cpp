@@ -8,14 +8,6 @@
 #include <weald/selection.hpp>
 
 namespace profile {
-namespace {
-
-void min_each(const weald::Context& context, std::vector<double>& values) {
-  weald::detail::check(weald::detail::api().world->reduce(context.handle(), WEALD_MIN,
-                                                          values.data(), values.size()));
-}
-
-}  // namespace
 
 Wall::Wall(const weald::Context& context, const weald::Options& names, Axes fixed, Axes averaged)
     : context_(context),
@@ -83,12 +75,12 @@ void Wall::attract(std::vector<Point>& points) const {
   // The lowest rank among the nearest gives each point.
   const weald::World world = context_.world();
   std::vector<double> least = distances;
-  min_each(context_, least);
+  world.min_each(least);
   std::vector<double> givers(points.size(), world.size());
   for (std::size_t p = 0; p < points.size(); ++p) {
     if (distances[p] == least[p]) givers[p] = world.rank();
   }
-  min_each(context_, givers);
+  world.min_each(givers);
   std::vector<double> moved(3 * points.size());
   for (std::size_t p = 0; p < points.size(); ++p) {
     if (givers[p] == world.rank()) std::copy_n(nearest[p].begin(), 3, &moved[3 * p]);

@@ -58,6 +58,8 @@ typedef struct weald_pace {
   double rate;         /* the CFL number of a step of length one */
   double stable_cfl;   /* for a case that gives none */
   double resting_step; /* the longest next step, as for a start from rest; zero for no limit */
+  double largest_cfl;  /* a longer step is refused; zero for no limit */
+  double position[3];  /* where the rate is largest, if there is such a limit */
 } weald_pace;
 
 typedef struct weald_physics_calls {
@@ -128,6 +130,7 @@ typedef struct weald_load {
   int64_t global_count;
   size_t count;
   const double* costs;
+  double slowness; /* this rank's time for a cost of one */
 } weald_load;
 
 typedef struct weald_balancer_calls {
@@ -135,6 +138,8 @@ typedef struct weald_balancer_calls {
   /* Writes, on every rank, the first element of each rank, and then `global_count`. The engine
    * moves a cut that would part siblings. */
   weald_status (*cut)(void* self, const weald_load* load, size_t cut_count, int64_t* cuts);
+  /* Nonzero to have the load measured. Otherwise each cost and each slowness is one. */
+  int32_t is_timed;
 } weald_balancer_calls;
 
 typedef struct weald_piece {

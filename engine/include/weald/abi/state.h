@@ -24,6 +24,24 @@ typedef struct weald_item {
   int32_t is_observer;
 } weald_item;
 
+/* The tensor product of some places along each of an element's directions, the first fastest. The
+ * third has one place in two dimensions. */
+typedef struct weald_grid {
+  size_t size;
+  size_t counts[3];
+  const double* places[3];
+} weald_grid;
+
+/* For a field that in some elements is no polynomial. */
+typedef struct weald_subcells {
+  size_t size;
+  /* The equal parts along each direction within which it is smooth: one for a polynomial. */
+  weald_status (*count)(void* user, int32_t element, int32_t* count);
+  /* Writes [component][point], in an element that has several parts. */
+  weald_status (*sample)(void* user, int32_t element, const weald_grid* grid, double* values);
+  void* user;
+} weald_subcells;
+
 /* A quantity that outputs and indicators can read, element by element and without messages. */
 typedef struct weald_field {
   size_t size;
@@ -32,6 +50,9 @@ typedef struct weald_field {
   int32_t is_derived;
   weald_element_callback* values;
   void* user;
+  /* Each is null, or lives as long as `user`. */
+  const char* const* suffixes; /* of the components' names */
+  const weald_subcells* subcells;
 } weald_field;
 
 typedef struct weald_state_api {

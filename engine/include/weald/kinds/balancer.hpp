@@ -12,7 +12,8 @@ namespace weald {
 struct Load {
   std::int64_t first;         ///< the global number of its first element
   std::int64_t global_count;  ///< of elements
-  Span<const double> costs;   ///< of each element
+  Span<const double> costs;   ///< of each element, on any rank: one unless it is timed
+  double slowness;            ///< this rank's time for a cost of one: likewise
 };
 
 /// Shares the elements among the ranks. Constructed from (const Options&, const Context&).
@@ -29,14 +30,28 @@ public:
     return {sizeof(weald_balancer_calls),
             [](void* self, const weald_load* load, size_t count, std::int64_t* result) {
               return detail::with<Balancer>(self, [&](Balancer& it) {
-                const std::vector<std::int64_t> cuts =
-                    it.cut({load->first, load->global_count, {load->costs, load->count}});
+                const std::vector<std::int64_t> cuts = it.cut(
+                    {load->first, load->global_count, {load->costs, load->count}, load->slowness});
                 if (cuts.size() != count) {
                   throw std::length_error("it must return one more cut than there are ranks");
                 }
                 std::copy(cuts.begin(), cuts.end(), result);
               });
-            }};
+            },
+            0};
+  }
+};
+
+/// A balancer whose load is measured, without the time that ranks wait for each other. An ordinary
+/// element costs about one, and `slowness` is in seconds a step. It is asked only past its
+/// threshold, and its cuts are taken only if the gain repays the move. Until there is a
+/// measurement, the engine shares the elements evenly.
+class TimedBalancer : public Balancer {
+public:
+  static weald_balancer_calls calls() {
+    weald_balancer_calls calls = Balancer::calls();
+    calls.is_timed = 1;
+    return calls;
   }
 };
 

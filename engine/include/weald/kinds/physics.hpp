@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include <weald/plugin.hpp>
@@ -8,9 +9,11 @@ namespace weald {
 
 /// What limits the time step.
 struct Pace {
-  double rate;          ///< the CFL number of a step of length one
-  double stable_cfl;    ///< for a case that gives none
-  double resting_step;  ///< the longest next step, as for a start from rest; zero for no limit
+  double rate;             ///< the CFL number of a step of length one
+  double stable_cfl;       ///< for a case that gives none
+  double resting_step;     ///< the longest next step, as for a start from rest; zero for no limit
+  double largest_cfl = 0;  ///< a longer step is refused; zero for no limit
+  Point position{};        ///< where the rate is largest, if there is such a limit
 };
 
 /// Equations that do not depend on time. Constructed from (const Options&, const Context&), where
@@ -66,6 +69,8 @@ public:
         result->rate = pace.rate;
         result->stable_cfl = pace.stable_cfl;
         result->resting_step = pace.resting_step;
+        result->largest_cfl = pace.largest_cfl;
+        std::copy_n(pace.position.begin(), 3, result->position);
       });
     };
     calls.imposed_rate = [](void* self, double time, double* rate) {
