@@ -15,6 +15,11 @@ public:
         .otherwise("multigrid");
   }
 
+  // Optional. `weald check` calls it, so that a case is refused before anything is set up.
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    return system.assess_symmetric(options["preconditioner"], "my-plugin");
+  }
+
   // The engine makes a new solver whenever the mesh or the operator changes.
   MyPlugin(const weald::Options& options, const weald::Operator& op)
       : preconditioner_(weald::make_preconditioner(options["preconditioner"], op)),
@@ -36,6 +41,7 @@ public:
       solution.add(length, direction_);
       residual_.add(-length, image_);
       reached = {reached.iterations + 1, residual_.norm()};
+      report(reached.residual);  // For `history: true`.
     }
     return reached;
   }

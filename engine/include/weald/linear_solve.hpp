@@ -13,6 +13,7 @@
 #include <weald/helmholtz.hpp>
 #include <weald/kinds/solver.hpp>
 #include <weald/projection.hpp>
+#include <weald/residual_history.hpp>
 
 namespace weald {
 
@@ -30,7 +31,10 @@ public:
         tolerance_(choice.number("tolerance")),
         absolute_tolerance_(choice.number("absolute_tolerance")),
         max_iterations_(choice.integer("max_iterations")),
-        projection_(context, name_, components, choice.integer("projection")) {}
+        projection_(context, name_, components, choice.integer("projection")) {
+    if (choice.flag("history")) history_.emplace();
+    detail::check(detail::api().host->declare_solve(context.handle(), choice.handle(), components));
+  }
 
   /// Collective. The solver itself is set up by the first solve.
   void rebuild(const HelmholtzForm& form) {
@@ -51,7 +55,8 @@ public:
   void solve(Vector& right_side, Vector& solution, Guess guess,
              const Vector* boundary_values = nullptr) {
     const Timer timer(context_, name_.c_str());
-    weald_solve_report report{sizeof report, name_.c_str(), 0, 0, 0, 0};
+    auto report = detail::blank<weald_solve_report>();
+    report.name = name_.c_str();
     const auto start = Clock::now();
     set_up_solver();
     report.setup_seconds = seconds_since(start);
@@ -68,11 +73,17 @@ public:
       subtract_image(solution, right_side);
       progress.residual = measure(right_side);
     }
+    if (history_) history_->start(scale > 0 ? progress.residual / scale : 0);
     const bool has_converged = iterate(right_side, solution, scale, projects, progress);
     if (boundary_values != nullptr) solution.add(1, *boundary_values);
 
     report.iterations = progress.iterations;
     report.residual = scale > 0 ? progress.residual / scale : 0;
+    if (history_) {
+      report.history = history_->values().data();
+      report.history_count = history_->values().size();
+      report.history_stride = history_->stride();
+    }
     report.seconds = seconds_since(start) - report.setup_seconds;
     detail::check(detail::api().host->report_solve(context_.handle(), &report));
     if (!has_converged) fail(report);
@@ -120,9 +131,10 @@ private:
     while (progress.residual > goal) {
       const double before = progress.residual;
       progress.iterations +=
-          correct(residual, before, {max_iterations_ - progress.iterations, goal});
+          correct(residual, before, scale, {max_iterations_ - progress.iterations, goal});
       subtract_image(correction_, residual);
       progress.residual = measure(residual);
+      if (history_) history_->confirm(progress.residual / scale);
       solution.add(1, correction_);
       const bool is_done = progress.residual <= goal || progress.residual <= floor(solution);
       if (std::exchange(learns, false)) projection_.learn(system(), solution, correction_, image_);
@@ -135,11 +147,12 @@ private:
   }
 
   /// Returns the iterations. Keeps what the solver sees well within the range of single precision.
-  std::int64_t correct(Vector& residual, double norm, Progress goal) {
+  std::int64_t correct(Vector& residual, double norm, double scale, Progress goal) {
     const double unit = norm > 1e-8 && norm < 1e8 ? 1 : std::exp2(std::round(std::log2(norm)));
     if (unit != 1) residual.scale(1 / unit);
     correction_.set_zero();
     goal.residual /= unit;
+    if (history_) solver_->report_to(history_->listener(unit / scale));
     const Progress reached = solver_->solve(system(), residual, correction_, goal);
     system().constrain(correction_);  // An assembled preconditioner knows of no sliding boundary.
     if (unit != 1) {
@@ -176,6 +189,7 @@ private:
   double share_ = 1;
   std::int64_t max_iterations_;
   Projection projection_;
+  std::optional<ResidualHistory> history_;
   std::optional<Helmholtz> system_;
   std::unique_ptr<Solver> solver_;
   double solver_shift_ = 0;

@@ -14,6 +14,8 @@ namespace weald {
 
 /// One component's rows for the owned nodes, with sorted global columns.
 struct SparseRows {
+  std::size_t count() const { return starts.empty() ? 0 : starts.size() - 1; }
+
   std::vector<std::int64_t> starts;
   std::vector<std::int64_t> columns;
   std::vector<double> values;
@@ -100,18 +102,23 @@ public:
   }
 
   /// Assembles the matrix, whose rows grow quickly with the degree.
-  SparseRows rows() const {
-    SparseRows copy;
-    auto keep = [&](const weald_rows* rows) {
-      const std::int64_t entries = rows->starts[rows->count];
-      copy = {{rows->starts, rows->starts + rows->count + 1},
-              {rows->columns, rows->columns + entries},
-              {rows->values, rows->values + entries}};
-    };
-    detail::check(
-        require<weald_rows_api>(WEALD_OPERATOR_ROWS)
-            .assemble(handle(), detail::call_back<decltype(keep), const weald_rows*>, &keep));
-    return copy;
+  SparseRows rows() const { return assemble(WEALD_OPERATOR_ROWS); }
+
+  /// A matrix that is spectrally equivalent, and about as sparse as one of degree 1.
+  SparseRows low_order_rows() const { return assemble(WEALD_OPERATOR_LOW_ORDER_ROWS); }
+
+  /// An optional table by name and revision, or null.
+  template <class Table>
+  const Table* find(const char* name) const {
+    return static_cast<const Table*>(table().extension(handle(), name));
+  }
+
+  /// The same, but its lack is bad input.
+  template <class Table>
+  const Table& require(const char* name) const {
+    if (const auto* found = find<Table>(name)) return *found;
+    throw Error(Fault::bad_input, "the plugin \"", detail::plugin_name, "\" needs ", name,
+                ", which this operator lacks. Choose another solver or preconditioner.");
   }
 
   weald_operator* handle() const { return handle_.get(); }
@@ -122,16 +129,17 @@ private:
   explicit Operator(std::shared_ptr<weald_operator> handle) : handle_(std::move(handle)) {}
   static const weald_operator_api& table() { return *detail::api().linear_operator; }
 
-  template <class Table>
-  const Table* find(const char* name) const {
-    return static_cast<const Table*>(table().extension(handle(), name));
-  }
-
-  template <class Table>
-  const Table& require(const char* name) const {
-    if (const auto* found = find<Table>(name)) return *found;
-    throw Error(Fault::bad_input, "the plugin \"", detail::plugin_name, "\" needs ", name,
-                ", which this operator lacks. Choose another solver or preconditioner.");
+  SparseRows assemble(const char* name) const {
+    SparseRows copy;
+    auto keep = [&](const weald_rows* rows) {
+      const std::int64_t entries = rows->starts[rows->count];
+      copy = {{rows->starts, rows->starts + rows->count + 1},
+              {rows->columns, rows->columns + entries},
+              {rows->values, rows->values + entries}};
+    };
+    detail::check(require<weald_rows_api>(name).assemble(
+        handle(), detail::call_back<decltype(keep), const weald_rows*>, &keep));
+    return copy;
   }
 
   const weald_coarsen_api& coarsening() const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <type_traits>
 
+#include <weald/assessment.hpp>
 #include <weald/context.hpp>
 #include <weald/host.hpp>
 #include <weald/operator.hpp>
@@ -67,6 +68,18 @@ weald_status create(weald_run* run, const weald_options* handle, weald_operator*
   });
 }
 
+template <class Class, class = void>
+inline constexpr decltype(weald_plugin::assess) assessor = nullptr;
+
+template <class Class>
+weald_status assess(weald_run* run, const weald_options* options, const weald_outline* system,
+                    weald_traits* traits) {
+  return guard([&] { *traits = Class::assess(Options(options), Outline(run, *system)); });
+}
+
+template <class Class>
+inline constexpr auto assessor<Class, std::void_t<decltype(&Class::assess)>> = &assess<Class>;
+
 template <class Class>
 const weald_plugin* enter(const weald_api* api, const char* name) {
   engine_api = api;
@@ -81,7 +94,8 @@ const weald_plugin* enter(const weald_api* api, const char* name) {
       create<Class>,
       [](void* self) { return with<Plugin>(self, [](Plugin& it) { it.rebuild(); }); },
       [](void* self) { delete static_cast<Plugin*>(self); },
-      &calls};
+      &calls,
+      assessor<Class>};
   return &plugin;
 }
 

@@ -185,6 +185,11 @@ void describe_any_solver(Schema& solver) {
       .at_least(0)
       .at_most(64)
       .otherwise(0);
+  solver
+      .flag("history",
+            "Records the residual after each iteration, relative to the right-hand side, in the "
+            "step events and the summary.")
+      .otherwise(false);
 }
 
 void describe_any_output(Schema& output) {

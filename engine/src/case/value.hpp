@@ -39,6 +39,7 @@ public:
   const std::string& alternative() const;
   /// The kind of a plugin. Its name is `text("type")`.
   const std::string& kind() const;
+  bool is_plugin(std::string_view kind) const { return kind_ == kind; }
 
   double number() const;
   std::int64_t integer() const;

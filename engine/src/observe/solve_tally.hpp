@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <weald/abi/host.h>
 
@@ -25,6 +26,8 @@ public:
     totals.residual = std::max(totals.residual, report.residual);
     totals.seconds += report.seconds;
     totals.setup_seconds += report.setup_seconds;
+    totals.history.assign(report.history, report.history + report.history_count);
+    totals.history_stride = report.history_stride;
   }
 
   void clear() {
@@ -40,14 +43,23 @@ public:
                     {"residual", totals.residual},
                     {"seconds", totals.seconds},
                     {"setup_seconds", totals.setup_seconds}};
+      if (totals.history.empty()) continue;
+      json[name]["history"] = totals.history;
+      if (totals.history_stride > 1) json[name]["history_stride"] = totals.history_stride;
     }
     return json;
   }
 
   void restore(const Json& json) {
     for (const auto& [name, totals] : json.items()) {
-      solves_[name] = {totals.at("count"),    totals.at("iterations"), totals.at("peak_iterations"),
-                       totals.at("residual"), totals.at("seconds"),    totals.at("setup_seconds")};
+      solves_[name] = {totals.at("count"),
+                       totals.at("iterations"),
+                       totals.at("peak_iterations"),
+                       totals.at("residual"),
+                       totals.at("seconds"),
+                       totals.at("setup_seconds"),
+                       totals.value("history", std::vector<double>()),
+                       totals.value("history_stride", std::int64_t{1})};
     }
   }
 
@@ -59,6 +71,8 @@ private:
     double residual = 0;  // the largest
     double seconds = 0;
     double setup_seconds = 0;
+    std::vector<double> history;  // of the latest
+    std::int64_t history_stride = 1;
   };
 
   std::map<std::string, Totals, std::less<>> solves_;

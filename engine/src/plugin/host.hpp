@@ -5,20 +5,29 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <weald/abi/api.h>
 
 #include "case/catalog.hpp"
+#include "case/value.hpp"
 #include "mesh/coarse_mesh.hpp"
 #include "observe/journal.hpp"
 #include "observe/timers.hpp"
 #include "parallel/world.hpp"
 #include "plugin/local_store.hpp"
+#include "plugin/run_view.hpp"
 #include "space/batch_loop.hpp"
 #include "state/fields.hpp"
 #include "state/registry.hpp"
 
 namespace weald::engine {
+
+/// A linear solve that the physics has announced.
+struct DeclaredSolve {
+  const Value* choice;
+  int components;
+};
 
 struct Host {
   Host(const World& ranks, const Catalog& plugins, Journal& report)
@@ -35,6 +44,8 @@ struct Host {
   LocalStore local_store;
   int planned_ranks = 0;   ///< see weald_world_api
   bool is_doomed = false;  ///< by a drill, to die midway through what it is doing
+  RunView view{*this, world};
+  std::vector<DeclaredSolve> solves;
   Timers timers;
   std::optional<CoarseMesh> coarse;
   int degree = 0;
@@ -55,7 +66,7 @@ struct Host {
     if (is_doomed) static_cast<void>(std::raise(SIGKILL));
   }
 
-  weald_run* handle() { return reinterpret_cast<weald_run*>(this); }
+  weald_run* handle() { return view.handle(); }
 };
 
 /// Every table of the C boundary.

@@ -1,4 +1,7 @@
+#include <string_view>
+
 #include "case/value.hpp"
+#include "plugin/assessment.hpp"
 #include "plugin/instance.hpp"
 #include "plugin/options_api.hpp"
 #include "plugin/tables.hpp"
@@ -23,7 +26,11 @@ const weald_host_api& host_api() {
       .size = sizeof table,
       .set_error = set_pending_error,
       .error_message = pending_error,
-      .extension = [](const char*) -> const void* { return nullptr; },
+      .extension = [](const char* text) -> const void* {
+        const std::string_view name = text;
+        if (name == WEALD_HOST_MATRIX) return &matrix_api();
+        return nullptr;
+      },
       .load_plugin =
           [](weald_run* run, const weald_options* choice, const weald_plugin** plugin) {
             return guarded(
@@ -53,6 +60,16 @@ const weald_host_api& host_api() {
           [](weald_run* run, const weald_options* place, const char** path) {
             return guarded(
                 [&] { *path = behind(run).local_store.open(Value::from_handle(place)).c_str(); });
+          },
+      .declare_solve =
+          [](weald_run* run, const weald_options* choice, std::int32_t components) {
+            return guarded(
+                [&] { behind(run).solves.push_back({&Value::from_handle(choice), components}); });
+          },
+      .assess =
+          [](weald_run* run, const weald_options* choice, const weald_outline* system,
+             weald_traits* traits) {
+            return guarded([&] { *traits = assess(run, Value::from_handle(choice), *system); });
           }};
   return table;
 }

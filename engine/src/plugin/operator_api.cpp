@@ -1,7 +1,9 @@
+#include <limits>
 #include <string_view>
 
 #include <weald/abi/element_matrices.h>
 
+#include "plugin/assessment.hpp"
 #include "plugin/tables.hpp"
 #include "space/assembly.hpp"
 #include "space/element_matrices.hpp"
@@ -10,7 +12,15 @@
 namespace weald::engine {
 namespace {
 
-const Helmholtz& helmholtz(const weald_operator* handle) { return behind(handle).helmholtz; }
+const Helmholtz& helmholtz(const weald_operator* handle) {
+  return std::get<Helmholtz>(behind(handle).form);
+}
+
+/// For the calls that a Helmholtz operator and a matrix both have.
+template <class Work>
+auto with_form(const weald_operator* handle, Work work) {
+  return std::visit(work, behind(handle).form);
+}
 
 Prolongation& prolongation(weald_prolongation* handle) {
   return *reinterpret_cast<Prolongation*>(handle);
@@ -19,15 +29,20 @@ Prolongation& prolongation(weald_prolongation* handle) {
 constexpr weald_diagonal_api diagonal_api{
     .size = sizeof(weald_diagonal_api),
     .diagonal = [](const weald_operator* self, weald_vector* diagonal) {
-      return guarded([&] { helmholtz(self).diagonal(behind(diagonal)); });
+      return guarded(
+          [&] { with_form(self, [&](auto& form) { form.diagonal(behind(diagonal)); }); });
     }};
 
 constexpr weald_null_space_api null_space_api{
     .size = sizeof(weald_null_space_api),
-    .is_singular = [](const weald_operator* self) { return helmholtz(self).is_singular() ? 1 : 0; },
+    .is_singular =
+        [](const weald_operator* self) {
+          return with_form(self, [](auto& form) { return form.is_singular() ? 1 : 0; });
+        },
     .constrain =
         [](const weald_operator* self, weald_vector* vector) {
-          return guarded([&] { helmholtz(self).constrain(behind(vector)); });
+          return guarded(
+              [&] { with_form(self, [&](auto& form) { form.constrain(behind(vector)); }); });
         }};
 
 constexpr weald_element_matrices_api element_matrices_api{
@@ -77,25 +92,45 @@ constexpr weald_coarsen_api coarsen_api{
           return guarded([&] { prolongation(self).restrict_to(behind(fine), behind(coarse)); });
         }};
 
-constexpr weald_rows_api rows_api{
-    .size = sizeof(weald_rows_api),
-    .assemble = [](const weald_operator* self, weald_status (*visit)(void*, const weald_rows*),
-                   void* user) {
-      return guarded([&] {
-        const SparseRows matrix = assemble(helmholtz(self));
-        const weald_rows rows{sizeof rows, matrix.starts.size() - 1, matrix.starts.data(),
-                              matrix.columns.data(), matrix.values.data()};
-        check(visit(user, &rows));
-      });
-    }};
+template <SparseRows (*assembled)(const Helmholtz&)>
+weald_status visit_rows(const weald_operator* self, weald_status (*visit)(void*, const weald_rows*),
+                        void* user) {
+  return guarded([&] {
+    const auto show = [&](const SparseRows& matrix) {
+      const weald_rows rows{sizeof rows, matrix.starts.size() - 1, matrix.starts.data(),
+                            matrix.columns.data(), matrix.values.data()};
+      check(visit(user, &rows));
+    };
+    const auto* matrix = std::get_if<SparseMatrix>(&behind(self).form);
+    matrix != nullptr ? show(matrix->rows()) : show(assembled(helmholtz(self)));
+  });
+}
 
-const void* find_extension(const weald_operator* /*self*/, const char* text) {
+constexpr weald_rows_api rows_api{sizeof(weald_rows_api), visit_rows<assemble>};
+
+void outline(const weald_operator* self, weald_outline& result) {
+  const Host& host = behind(behind(self).run);
+  result.dimension = host.mesh().dimension();
+  result.elements = static_cast<double>(host.mesh().forest().global_count());
+  result.most_elements = std::numeric_limits<double>::infinity();
+  result.machine_bytes = machine_bytes();
+  result.components = with_form(self, [](auto& form) { return form.components(); });
+  const auto* matrix = std::get_if<SparseMatrix>(&behind(self).form);
+  result.is_matrix = matrix != nullptr ? 1 : 0;
+  result.degree = matrix != nullptr ? 1 : helmholtz(self).space().degree();
+  const Distribution& nodes =
+      matrix != nullptr ? matrix->distribution() : helmholtz(self).space().distribution();
+  result.nodes = static_cast<double>(nodes.cuts.back());
+}
+
+const void* find_extension(const weald_operator* self, const char* text) {
   const std::string_view name = text;
   if (name == WEALD_OPERATOR_DIAGONAL) return &diagonal_api;
   if (name == WEALD_OPERATOR_NULL_SPACE) return &null_space_api;
-  if (name == WEALD_OPERATOR_ELEMENT_MATRICES) return &element_matrices_api;
-  if (name == WEALD_OPERATOR_COARSEN) return &coarsen_api;
   if (name == WEALD_OPERATOR_ROWS) return &rows_api;
+  if (!std::holds_alternative<Helmholtz>(behind(self).form)) return nullptr;
+  if (name == WEALD_OPERATOR_COARSEN) return &coarsen_api;
+  if (name == WEALD_OPERATOR_ELEMENT_MATRICES) return &element_matrices_api;
   return nullptr;
 }
 
@@ -107,17 +142,26 @@ const weald_operator_api& operator_api() {
       .destroy = [](weald_operator* self) { delete &behind(self); },
       .run = [](const weald_operator* self) { return behind(self).run; },
       .precision =
-          [](const weald_operator* self) { return static_cast<int>(helmholtz(self).precision()); },
+          [](const weald_operator* self) {
+            return with_form(self, [](auto& form) { return static_cast<int>(form.precision()); });
+          },
       .create_vector =
           [](const weald_operator* self, weald_vector** vector) {
-            return guarded([&] { *vector = hand_over(helmholtz(self).vector()); });
+            return guarded([&] {
+              *vector = hand_over(with_form(self, [](auto& form) { return form.vector(); }));
+            });
           },
       .apply =
           [](const weald_operator* self, const weald_vector* input, weald_vector* output,
              const weald_range_hooks* hooks) {
-            return guarded([&] { helmholtz(self).apply(behind(input), behind(output), hooks); });
+            return guarded([&] {
+              with_form(self,
+                        [&](auto& form) { form.apply(behind(input), behind(output), hooks); });
+            });
           },
-      .extension = find_extension};
+      .extension = find_extension,
+      .outline = [](const weald_operator* self,
+                    weald_outline* result) { return guarded([&] { outline(self, *result); }); }};
   return table;
 }
 

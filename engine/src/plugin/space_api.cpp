@@ -60,8 +60,7 @@ const weald_space_api& space_api() {
                 [&] { *result = hand_over(run, Helmholtz(behind(run).space(), *form)); });
           },
       .set_shift = [](weald_operator* helmholtz, double shift) -> weald_status {
-        behind(helmholtz).helmholtz.set_shift(shift);
-        return WEALD_OK;
+        return guarded([&] { std::get<Helmholtz>(behind(helmholtz).form).set_shift(shift); });
       }};
   return table;
 }

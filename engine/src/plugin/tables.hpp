@@ -1,11 +1,15 @@
 // The engine's side of each table of the C boundary, and what stands behind its handles.
 #pragma once
 
+#include <variant>
+
 #include <weald/abi/api.h>
+#include <weald/abi/matrix.h>
 
 #include "plugin/boundary.hpp"
 #include "plugin/host.hpp"
 #include "space/helmholtz.hpp"
+#include "space/sparse_matrix.hpp"
 #include "space/vector.hpp"
 
 namespace weald::engine {
@@ -17,13 +21,14 @@ const weald_vector_api& vector_api();
 const weald_space_api& space_api();
 const weald_state_api& state_api();
 const weald_operator_api& operator_api();
+const weald_matrix_api& matrix_api();
 
 struct HostedOperator {
   weald_run* run;
-  Helmholtz helmholtz;
+  std::variant<Helmholtz, SparseMatrix> form;
 };
 
-inline Host& behind(weald_run* handle) { return *reinterpret_cast<Host*>(handle); }
+inline Host& behind(weald_run* handle) { return RunView::of(handle).host(); }
 inline Vector& behind(weald_vector* handle) { return *reinterpret_cast<Vector*>(handle); }
 inline const Vector& behind(const weald_vector* handle) {
   return *reinterpret_cast<const Vector*>(handle);
@@ -44,8 +49,8 @@ inline std::span<const Vector* const> behind(const weald_vector* const* handles,
 inline weald_vector* hand_over(Vector vector) {
   return reinterpret_cast<weald_vector*>(new Vector(std::move(vector)));
 }
-inline weald_operator* hand_over(weald_run* run, Helmholtz helmholtz) {
-  return reinterpret_cast<weald_operator*>(new HostedOperator{run, std::move(helmholtz)});
+inline weald_operator* hand_over(weald_run* run, std::variant<Helmholtz, SparseMatrix> form) {
+  return reinterpret_cast<weald_operator*>(new HostedOperator{run, std::move(form)});
 }
 
 }  // namespace weald::engine

@@ -8,13 +8,13 @@ void describe_layout(const weald_vector* handle, weald_layout* layout) {
   const Vector& vector = behind(handle);
   layout->precision = static_cast<int>(vector.precision());
   layout->components = vector.components();
-  if (!vector.shared_space()) return;
-  const Space& space = vector.space();
-  layout->owned = space.owned();
-  layout->nodes = space.nodes();
-  layout->stride = space.stride();
-  layout->first_node = space.node_cuts()[space.world().rank()];
-  layout->global_nodes = space.node_cuts().back();
+  if (!vector.has_nodes()) return;
+  const Distribution& spread = vector.distribution();
+  layout->owned = spread.owned;
+  layout->nodes = spread.nodes;
+  layout->stride = spread.stride();
+  layout->first_node = spread.cuts[spread.world->rank()];
+  layout->global_nodes = spread.cuts.back();
 }
 
 }  // namespace
@@ -25,8 +25,8 @@ const weald_vector_api& vector_api() {
       .create_like =
           [](const weald_vector* model, int precision, int components, weald_vector** vector) {
             return guarded([&] {
-              *vector = hand_over(
-                  {behind(model).shared_space(), static_cast<Precision>(precision), components});
+              *vector =
+                  hand_over(behind(model).similar(static_cast<Precision>(precision), components));
             });
           },
       .destroy = [](weald_vector* vector) { delete &behind(vector); },

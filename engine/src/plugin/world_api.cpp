@@ -7,7 +7,7 @@ static_assert(static_cast<int>(Reduction::sum) == WEALD_SUM &&
               static_cast<int>(Reduction::min) == WEALD_MIN &&
               static_cast<int>(Reduction::max) == WEALD_MAX);
 
-const World& world(weald_run* run) { return behind(run).world; }
+const World& world(weald_run* run) { return RunView::of(run).world(); }
 
 }  // namespace
 

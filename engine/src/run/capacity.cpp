@@ -1,10 +1,10 @@
 #include "run/capacity.hpp"
 
-#include <unistd.h>
-
 #include <fstream>
 #include <iomanip>
 #include <limits>
+
+#include "plugin/assessment.hpp"
 
 namespace weald::engine {
 namespace {
@@ -13,10 +13,6 @@ namespace {
 constexpr double bytes_per_process = 45e6;
 constexpr double bytes_per_element = 3000;  // the forest, and multigrid's coarsest level
 constexpr double bytes_per_element_node = 12;
-
-double machine_bytes() {
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
 
 int ranks_on_this_node(const World& world) {
   MPI_Comm node = MPI_COMM_NULL;
@@ -65,6 +61,35 @@ std::string Capacity::objection(double elements) const {
                   " ranks. Use more ranks.");
   }
   return {};
+}
+
+double Capacity::assess_solves(Problem& problem, double elements, bool is_limited) const {
+  Host& host = problem.host();
+  double most_elements = elements;
+  if (const Value* adapt = problem.root().find("adapt")) {
+    most_elements = adapt->has("max_elements") ? std::max(elements, adapt->number("max_elements"))
+                                               : std::numeric_limits<double>::infinity();
+  }
+  double bytes = 0;
+  for (const auto& [choice, components] : host.solves) {
+    const weald_outline system{.size = sizeof system,
+                               .dimension = host.coarse->dimension(),
+                               .degree = host.degree,
+                               .components = components,
+                               .is_matrix = 0,
+                               .elements = elements,
+                               .most_elements = most_elements,
+                               .nodes = elements * nodes_per_element_,
+                               .machine_bytes = is_limited ? machine_bytes() : 0};
+    const double own = assess(host.handle(), *choice, system).bytes;
+    bytes += own;
+    if (is_limited && own > 0 && elements * bytes_per_element_ + bytes > available_) {
+      choice->fail("with this solver the run needs about ", gibibytes(bytes_for(elements) + bytes),
+                   " of memory, and there are ", gibibytes(available_),
+                   ". Choose cg with multigrid, or use more nodes.");
+    }
+  }
+  return bytes;
 }
 
 // getrusage would count the launcher's memory too, which it inherits across exec.

@@ -19,6 +19,9 @@ public:
   double bytes_for(double elements) const;
   /// Why this many elements do not fit, or nothing if they do.
   std::string objection(double elements) const;
+  /// The memory that the physics' solvers add to bytes_for(). Throws bad input if one of them
+  /// cannot work, or if `is_limited` and it does not fit.
+  double assess_solves(Problem& problem, double elements, bool is_limited) const;
 
 private:
   double nodes_per_element_;

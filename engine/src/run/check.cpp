@@ -43,7 +43,8 @@ Size measure(Run& run, std::optional<int> ranks) {
   const int dimension = problem.coarse().dimension();
   if (forest) size.elements = static_cast<double>(forest->global_count());
   size.unknowns = size.elements * power(problem.degree(), dimension);
-  size.bytes = capacity.bytes_for(size.elements);
+  size.bytes = capacity.bytes_for(size.elements) +
+               capacity.assess_solves(problem, size.elements, ranks.has_value());
   if (forest && size.elements * power(problem.degree() + 1, dimension) <= most_nodes_to_number) {
     run.simulation().create(std::move(forest));
     size.unknowns = static_cast<double>(run.simulation().unknowns());

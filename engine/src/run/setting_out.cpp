@@ -112,6 +112,7 @@ Json Run::describe() const {
 }
 
 void Run::carry_on(const Json& saved) {
+  simulation_.assess_solves(simulation_.elements());
   simulation_.rebuild();
   clock_.restore(saved.at("clock"));
   host_.journal.set_moment(clock_.step(), clock_.time());

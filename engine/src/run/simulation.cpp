@@ -75,11 +75,18 @@ Forest::Pointer Simulation::base_forest(const std::function<bool(double)>& admit
 
 void Simulation::create() {
   const Timers::Scope timer(host_.timers, "mesh");
-  create(base_forest([&](double elements) {
+  Forest::Pointer forest = base_forest([&](double elements) {
     const std::string objection = capacity_.objection(elements);
     if (!objection.empty()) problem_.root()["mesh"].fail(objection);
     return true;
-  }));
+  });
+  assess_solves(forest->global_count());
+  create(std::move(forest));
+}
+
+void Simulation::assess_solves(std::int64_t elements) {
+  host_.world.together(
+      [&] { capacity_.assess_solves(problem_, static_cast<double>(elements), true); });
 }
 
 void Simulation::create(Forest::Pointer forest) {

@@ -34,6 +34,8 @@ public:
   void create(Forest::Pointer forest);
   /// Leaves rebuild() to the caller, whose faults are not the checkpoint's.
   void restore(const Restoration& restoration);
+  /// Refuses solvers that cannot work on so many elements. create() does it by itself.
+  void assess_solves(std::int64_t elements);
   /// Has every plugin derive again what is not in the registry.
   void rebuild();
 

@@ -67,7 +67,7 @@ void combine(Vector& result, std::span<const double> factors,
     return;
   }
   if (terms.size() == 1 && terms[0]->precision() != result.precision()) {
-    terms[0]->expect(result.space(), terms[0]->precision(), result.components());
+    terms[0]->expect(result.distribution(), terms[0]->precision(), result.components());
     const auto conversion =
         result.precision() == Precision::full ? convert<double, float> : convert<float, double>;
     conversion(result, factors[0], *terms[0]);
@@ -106,7 +106,7 @@ void dots(const Vector& vector, std::span<const Vector* const> others, std::span
   for (const Vector* other : others) other->expect_like(vector);
   std::ranges::fill(products, 0);
   with_precision(vector.precision(), [&]<class T>(T) {
-    const std::size_t owned = vector.space().owned();
+    const std::size_t owned = vector.distribution().owned;
     for (int c = 0; c < vector.components(); ++c) {
       const T* a = vector.column<T>(c);
       for (std::size_t first = 0; first < owned; first += chunk) {
@@ -119,27 +119,28 @@ void dots(const Vector& vector, std::span<const Vector* const> others, std::span
       }
     }
   });
-  vector.space().world().reduce(Reduction::sum, products);
+  vector.distribution().world->reduce(Reduction::sum, products);
 }
 
 void remove_mean(Vector& vector) {
-  const Space& space = vector.space();
+  const Distribution& spread = vector.distribution();
   with_precision(vector.precision(), [&]<class T>(T) {
     for (T* column : vector.columns<T>()) {
       double sum = 0;
-      for (std::size_t first = 0; first < space.owned(); first += chunk) {
-        sum += sum_chunk<T>(first, std::min(first + chunk, space.owned()),
+      for (std::size_t first = 0; first < spread.owned; first += chunk) {
+        sum += sum_chunk<T>(first, std::min(first + chunk, spread.owned),
                             [&]<class V>(V, std::size_t i) { return load<V>(column + i); });
       }
       const auto mean =
-          static_cast<T>(space.world().sum(sum) / static_cast<double>(space.node_cuts().back()));
-      const std::size_t nodes = space.nodes();
+          static_cast<T>(spread.world->sum(sum) / static_cast<double>(spread.cuts.back()));
+      const std::size_t nodes = spread.nodes;
       for (std::size_t i = 0; i < nodes; ++i) column[i] -= mean;
     }
   });
 }
 
 void sum_shared(Vector& vector) {
+  if (vector.has_nodes() && !vector.shared_space()) return;
   with_precision(vector.precision(),
                  [&]<class T>(T) { vector.space().halo().exchange(vector.columns<T>()); });
 }

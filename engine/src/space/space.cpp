@@ -74,9 +74,7 @@ Space::Space(std::shared_ptr<const Mesh> mesh, int degree)
     : mesh_(std::move(mesh)), degree_(degree), hanging_(dimension(), degree) {
   const int positions = power(degree + 1, dimension());
   NodeNumbering numbering = mesh_->number_nodes(degree);
-  owned_ = numbering.owned;
-  nodes_ = numbering.count;
-  node_cuts_ = cuts_from_count(world(), owned_);
+  distribution_ = Distribution(world(), numbering.owned, numbering.count);
 
   const std::vector<std::size_t> claimants = find_claimants(*mesh_, degree, numbering);
   const std::vector<std::int32_t> numbers =
@@ -102,12 +100,12 @@ void Space::mark_sources(std::span<const std::size_t> claimants,
                world().size() +
            world().rank();
   };
-  std::vector<double> winners(nodes_);
-  for (std::size_t old = 0; old < nodes_; ++old) winners[numbers[old]] = claim(claimants[old]);
+  std::vector<double> winners(nodes());
+  for (std::size_t old = 0; old < nodes(); ++old) winners[numbers[old]] = claim(claimants[old]);
   halo_.exchange(winners, Reduction::min);
 
   sources_.resize(static_cast<std::size_t>(batches().size()) * positions);
-  for (std::size_t old = 0; old < nodes_; ++old) {
+  for (std::size_t old = 0; old < nodes(); ++old) {
     if (static_cast<std::int64_t>(winners[numbers[old]]) % world().size() != world().rank()) {
       foreign_nodes_.push_back(numbers[old]);
       continue;
@@ -119,9 +117,9 @@ void Space::mark_sources(std::span<const std::size_t> claimants,
 }
 
 std::vector<std::int64_t> Space::global_numbers() const {
-  std::vector<double> numbers(nodes_);
-  const auto first = static_cast<double>(node_cuts_[world().rank()]);
-  std::iota(numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(owned_), first);
+  std::vector<double> numbers(nodes());
+  const auto first = static_cast<double>(node_cuts()[world().rank()]);
+  std::iota(numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(owned()), first);
   halo_.exchange(numbers, Reduction::sum);
   return {numbers.begin(), numbers.end()};
 }

@@ -10,6 +10,7 @@
 
 #include "mesh/hanging.hpp"
 #include "mesh/mesh.hpp"
+#include "space/distribution.hpp"
 #include "space/halo.hpp"
 #include "space/node_map.hpp"
 #include "space/range_schedule.hpp"
@@ -33,12 +34,13 @@ public:
   int degree() const { return degree_; }
   int nodes_per_element() const { return map_.positions(); }
 
-  std::size_t owned() const { return owned_; }
-  std::size_t nodes() const { return nodes_; }
+  const Distribution& distribution() const { return distribution_; }
+  std::size_t owned() const { return distribution_.owned; }
+  std::size_t nodes() const { return distribution_.nodes; }
   /// The nodes, padded to whole batches.
-  std::size_t stride() const { return (nodes_ + batch_width - 1) / batch_width * batch_width; }
+  std::size_t stride() const { return distribution_.stride(); }
   /// Which rank owns which global numbers.
-  const Cuts& node_cuts() const { return node_cuts_; }
+  const Cuts& node_cuts() const { return distribution_.cuts; }
   /// Collective. The global number of every node on this rank.
   std::vector<std::int64_t> global_numbers() const;
 
@@ -101,9 +103,7 @@ private:
 
   std::shared_ptr<const Mesh> mesh_;
   int degree_;
-  std::size_t owned_ = 0;
-  std::size_t nodes_ = 0;
-  Cuts node_cuts_;
+  Distribution distribution_;
   NodeMap map_;
   Halo halo_;
   RangeSchedule schedule_;

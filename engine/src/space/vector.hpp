@@ -25,17 +25,31 @@ decltype(auto) with_precision(Precision precision, Work&& work) {
 class Vector {
 public:
   /// Zeros. Without a space it has no nodes, and cannot be used yet.
-  Vector(Space::Pointer space, Precision precision, int components);
+  Vector(const Space::Pointer& space, Precision precision, int components);
+  /// Zeros for the rows of a matrix, which lie in no space.
+  static Vector bare(std::shared_ptr<const Distribution> rows, Precision precision,
+                     int components) {
+    return {nullptr, std::move(rows), precision, components};
+  }
+  /// Zeros on the same nodes.
+  Vector similar(Precision precision, int components) const {
+    return {space_, distribution_, precision, components};
+  }
 
+  bool has_nodes() const { return distribution_ != nullptr; }
+  const Distribution& distribution() const {
+    if (!distribution_) fail_without_space();
+    return *distribution_;
+  }
   const Space& space() const {
-    if (!space_) fail_early_use();
+    if (!space_) fail_without_space();
     return *space_;
   }
   const Space::Pointer& shared_space() const { return space_; }
   Precision precision() const { return precision_; }
   int components() const { return components_; }
   /// Entries of all components, with their padding.
-  std::size_t size() const { return space().stride() * components_; }
+  std::size_t size() const { return distribution().stride() * components_; }
 
   void* bytes() const { return bytes_.get(); }
   template <class T = double>
@@ -48,7 +62,7 @@ public:
   }
   template <class T = double>
   const T* column(int component) const {
-    return data<T>() + component * space().stride();
+    return data<T>() + component * distribution().stride();
   }
   /// Where each component begins.
   template <class T = double>
@@ -61,17 +75,24 @@ public:
   }
 
   /// Throws unless it lies in `space` and has this precision and number of components.
-  void expect(const Space& space, Precision precision, int components) const;
+  void expect(const Space& space, Precision precision, int components) const {
+    expect(space.distribution(), precision, components);
+  }
+  void expect(const Distribution& nodes, Precision precision, int components) const;
   void expect_like(const Vector& other) const {
-    expect(other.space(), other.precision_, other.components_);
+    expect(other.distribution(), other.precision_, other.components_);
   }
 
   void set_zero();
 
 private:
-  [[noreturn]] static void fail_early_use();
+  Vector(Space::Pointer space, std::shared_ptr<const Distribution> nodes, Precision precision,
+         int components);
+
+  [[noreturn]] void fail_without_space() const;
 
   Space::Pointer space_;
+  std::shared_ptr<const Distribution> distribution_;
   Precision precision_;
   int components_;
   std::unique_ptr<void, void (*)(void*)> bytes_{nullptr, std::free};

@@ -1,5 +1,6 @@
 // The exact inverse of a small operator. Every rank factorises the whole matrix and solves with
 // it, so that one reduction is all that an application communicates.
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -54,6 +55,12 @@ std::vector<int> global_numbers(const weald::Vector& model) {
   return {values.begin(), values.begin() + layout.nodes};
 }
 
+void expect_small(const weald::Options& options, double unknowns) {
+  if (unknowns <= most_unknowns) return;
+  options.fail("cholesky takes at most ", most_unknowns, " unknowns, and this matrix has about ",
+               std::llround(unknowns), ". Choose direct or muelu instead.");
+}
+
 void remove_mean(Eigen::Ref<Eigen::VectorXd>& x) {
   x.array() -= std::accumulate(x.data(), x.data() + x.size(), 0.0) / static_cast<double>(x.size());
 }
@@ -66,14 +73,16 @@ public:
                                  " unknowns."));
   }
 
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    expect_small(options, system.nodes);
+    return {};
+  }
+
   Cholesky(const weald::Options& options, const weald::Operator& op)
       : world_(op.context().world()), singular_(op.is_singular()) {
     const weald::Vector model = op.vector();
     const weald::Layout layout = model.layout();
-    if (layout.global_nodes > most_unknowns) {
-      options.fail("cholesky takes at most ", most_unknowns, " unknowns, and this matrix has ",
-                   layout.global_nodes, ". Choose muelu instead.");
-    }
+    expect_small(options, static_cast<double>(layout.global_nodes));
     factors_.compute(gather_matrix(op, layout));
     if (factors_.info() != Eigen::Success) {
       throw weald::Error(weald::Fault::numerics, options.where(),

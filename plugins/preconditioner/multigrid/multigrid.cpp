@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <weald/coarse_level.hpp>
 #include <weald/weald.hpp>
 
 namespace {
@@ -16,9 +17,6 @@ namespace {
 using weald::Operator;
 using weald::Precision;
 using weald::Vector;
-
-/// Up to this many unknowns, a direct coarse solve is quicker than loading and setting up AMG.
-std::int64_t direct_limit(int dimension) { return dimension == 2 ? 10000 : 2500; }
 
 /// Collective. The largest ratio of two sides of one element, at its centre.
 double largest_stretch(const weald::Context& context) {
@@ -68,12 +66,13 @@ public:
                 "damping of about 0.5.",
                 "preconditioner")
         .optional();
-    schema
-        .plugin("coarse",
-                "Applied at degree 1. By default muelu, or cholesky up to 10000 unknowns in 2D and "
-                "2500 in 3D.",
-                "preconditioner")
-        .optional();
+    weald::CoarseLevel::describe(schema);
+  }
+
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    weald::Traits traits = weald::CoarseLevel::assess(options, system);
+    if (options.has("smoother")) traits.include(system.assess(options["smoother"]));
+    return traits;
   }
 
   Multigrid(const weald::Options& options, const Operator& op) : context_(op.context()) {
@@ -90,17 +89,7 @@ public:
       levels_.back().residual = fine.vector();
       levels_.emplace_back(coarse);
     }
-    const Operator coarsest = levels_.back().op.coarsened(1, Precision::full);
-    coarse_b_ = coarsest.vector();
-    coarse_x_ = coarsest.vector();
-    const bool is_small =
-        coarse_b_.layout().global_nodes <= direct_limit(context_.mesh().dimension());
-    const weald::Timer timer(context_, "coarse");
-    coarse_solver_ = weald::make_preconditioner(
-        options.has("coarse")
-            ? options["coarse"]
-            : options.parse_plugin("preconditioner", is_small ? "cholesky" : "muelu"),
-        coarsest);
+    coarse_.emplace(options, levels_.back().op);
   }
 
   void apply(const Vector& residual, Vector& correction) override {
@@ -115,10 +104,7 @@ private:
   void cycle(std::size_t index) {
     Level& level = levels_[index];
     if (index + 1 == levels_.size()) {
-      const weald::Timer timer(context_, "coarse");
-      coarse_b_.assign(level.b);
-      coarse_solver_->apply(coarse_b_, coarse_x_);
-      level.x.assign(coarse_x_);
+      coarse_->apply(level.b, level.x);
       return;
     }
     Level& below = levels_[index + 1];
@@ -142,8 +128,7 @@ private:
 
   weald::Context context_;
   std::vector<Level> levels_;
-  Vector coarse_b_, coarse_x_;
-  std::unique_ptr<weald::Preconditioner> coarse_solver_;
+  std::optional<weald::CoarseLevel> coarse_;
 };
 
 }  // namespace

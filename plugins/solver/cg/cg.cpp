@@ -17,6 +17,10 @@ public:
         .otherwise("multigrid");
   }
 
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    return system.assess_symmetric(options["preconditioner"], "cg");
+  }
+
   ConjugateGradients(const weald::Options& options, const weald::Operator& op)
       : preconditioner_(weald::make_preconditioner(options["preconditioner"], op)),
         r_(op.vector()),
@@ -46,6 +50,7 @@ public:
       // Round-off leaves a part in the null space, which no iteration can remove.
       if (progress.residual < near_round_off && a.is_singular()) r_.remove_mean();
       progress = {progress.iterations + 1, r_.norm()};
+      report(progress.residual);
     }
     return progress;
   }

@@ -1,6 +1,7 @@
 // Flexible GMRES (Saad 1993): preconditioned from the right, so that the preconditioner need not be
 // symmetric, or even the same from one iteration to the next.
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <vector>
@@ -69,6 +70,16 @@ public:
         .otherwise(30);
   }
 
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    weald::Traits traits = system.assess(options["preconditioner"]);
+    // The basis grows only as needed, and multigrid needs about ten iterations.
+    const bool is_quick = options["preconditioner"].text("type") == "multigrid";
+    const double kept =
+        std::min(options.number("restart"), is_quick ? 10 : options.number("max_iterations"));
+    traits.bytes += 2 * kept * sizeof(double) * system.components * system.nodes;
+    return traits;
+  }
+
   Gmres(const weald::Options& options, const weald::Operator& op)
       : preconditioner_(weald::make_preconditioner(options["preconditioner"], op)),
         restart_(static_cast<int>(options.integer("restart"))),
@@ -114,6 +125,7 @@ private:
       ++progress.iterations;
       if (!least_squares_.add_column(column_.data())) break;
       progress.residual = least_squares_.residual();
+      report(progress.residual);
     }
     factors_[0] = 1;
     least_squares_.solve(&factors_[1]);

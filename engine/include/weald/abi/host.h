@@ -2,6 +2,7 @@
 #ifndef WEALD_ABI_HOST_H
 #define WEALD_ABI_HOST_H
 
+#include <weald/abi/assessment.h>
 #include <weald/abi/handles.h>
 
 /* The cost of one linear solve. */
@@ -12,6 +13,11 @@ typedef struct weald_solve_report {
   double residual; /* relative to the right-hand side */
   double seconds;
   double setup_seconds;
+  /* Relative residuals, if asked for: the first, one for every `history_stride` iterations, and
+   * the last. */
+  const double* history;
+  size_t history_count;
+  int64_t history_stride;
 } weald_solve_report;
 
 /* Rows for series/NAME.csv, to which the engine adds the step and the time. The newest sample is
@@ -49,6 +55,11 @@ typedef struct weald_host_api {
   weald_status (*reserve_local)(weald_run* run, const weald_options* place);
   /* Creates this rank's private folder there. The path is valid until the next call. */
   weald_status (*open_local)(weald_run* run, const weald_options* place, const char** path);
+  /* From a physics' constructor: it will use this solver, which the engine is to assess. */
+  weald_status (*declare_solve)(weald_run* run, const weald_options* choice, int32_t components);
+  /* The traits of the solver or preconditioner that an option chooses. Sends no messages. */
+  weald_status (*assess)(weald_run* run, const weald_options* choice, const weald_outline* system,
+                         weald_traits* traits);
 } weald_host_api;
 
 #endif

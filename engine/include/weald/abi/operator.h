@@ -5,6 +5,7 @@
 #ifndef WEALD_ABI_OPERATOR_H
 #define WEALD_ABI_OPERATOR_H
 
+#include <weald/abi/assessment.h>
 #include <weald/abi/handles.h>
 
 /* Lets a caller update vectors while their entries are in cache. Each callback may be null, cannot
@@ -28,6 +29,7 @@ typedef struct weald_operator_api {
                         const weald_range_hooks* hooks);
   /* One of the tables below, or null if this operator cannot serve it. */
   const void* (*extension)(const weald_operator* self, const char* name);
+  weald_status (*outline)(const weald_operator* self, weald_outline* outline);
 } weald_operator_api;
 
 #define WEALD_OPERATOR_DIAGONAL "weald.operator.diagonal/1"
@@ -81,5 +83,9 @@ typedef struct weald_rows_api {
   weald_status (*assemble)(const weald_operator* self,
                            weald_status (*visit)(void* user, const weald_rows* rows), void* user);
 } weald_rows_api;
+
+/* A weald_rows_api for a matrix on the same nodes that is spectrally equivalent to the operator,
+ * and about as sparse as one of degree 1. */
+#define WEALD_OPERATOR_LOW_ORDER_ROWS "weald.operator.low-order-rows/1"
 
 #endif

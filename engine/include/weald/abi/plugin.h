@@ -1,8 +1,9 @@
 /* What a plugin offers: a few calls common to all, and a table for its kind.
- * Every call but `describe` and `destroy` is collective. */
+ * Every call but `describe`, `assess` and `destroy` is collective. */
 #ifndef WEALD_ABI_PLUGIN_H
 #define WEALD_ABI_PLUGIN_H
 
+#include <weald/abi/assessment.h>
 #include <weald/abi/handles.h>
 
 struct weald_plugin {
@@ -21,6 +22,10 @@ struct weald_plugin {
   weald_status (*rebuild)(void* self);
   void (*destroy)(void* self);
   const void* calls; /* weald_KIND_calls */
+  /* Null, or how a solver or preconditioner with these options would do on such a system. It fails
+   * if it could not work. `traits` comes as zeros, and there may be no elements yet. */
+  weald_status (*assess)(weald_run* run, const weald_options* options, const weald_outline* system,
+                         weald_traits* traits);
 };
 
 /* Two faces that are one. Corner k of the first is corner corners[k] of the second. */
@@ -104,11 +109,17 @@ typedef struct weald_progress {
   double residual; /* its 2-norm */
 } weald_progress;
 
+/* Hears the residual's 2-norm after each iteration, unless `hear` is null. It cannot fail. */
+typedef struct weald_listener {
+  void (*hear)(void* user, double residual);
+  void* user;
+} weald_listener;
+
 typedef struct weald_solver_calls {
   size_t size;
   /* `system` is close to the operator that the solver was created for. `solution` is zero. */
   weald_status (*solve)(void* self, weald_operator* system, const weald_vector* right_side,
-                        weald_vector* solution, const weald_progress* goal,
+                        weald_vector* solution, const weald_progress* goal, weald_listener listener,
                         weald_progress* reached);
 } weald_solver_calls;
 

@@ -25,13 +25,25 @@ public:
   virtual Progress solve(const Operator& system, const Vector& right_side, Vector& solution,
                          const Progress& goal) = 0;
 
+  /// Who hears report() from now on. A solver that hands its whole task to another passes its own
+  /// listener() on.
+  void report_to(weald_listener listener) { listener_ = listener; }
+  weald_listener listener() const { return listener_; }
+
+  /// Call it after each iteration with the residual's 2-norm, for the option `history`.
+  void report(double residual) const {
+    if (listener_.hear != nullptr) listener_.hear(listener_.user, residual);
+  }
+
   static constexpr const char* kind = "solver";
 
   static weald_solver_calls calls() {
     return {sizeof(weald_solver_calls),
             [](void* self, weald_operator* system, const weald_vector* right_side,
-               weald_vector* solution, const weald_progress* goal, weald_progress* reached) {
+               weald_vector* solution, const weald_progress* goal, weald_listener listener,
+               weald_progress* reached) {
               return detail::with<Solver>(self, [&](Solver& it) {
+                it.report_to(listener);
                 Vector result = Vector::borrow(solution);
                 const Progress end = it.solve(Operator::borrow(system), Vector::borrow(right_side),
                                               result, {goal->iterations, goal->residual});
@@ -40,6 +52,9 @@ public:
               });
             }};
   }
+
+private:
+  weald_listener listener_{};
 };
 
 /// Collective. Creates the solver that an option chooses.
@@ -53,7 +68,7 @@ inline std::unique_ptr<Solver> make_solver(const Options& choice, const Operator
       const weald_progress limit{sizeof limit, goal.iterations, goal.residual};
       auto reached = detail::blank<weald_progress>();
       detail::check(plugin_.calls().solve(plugin_.self(), system.handle(), right_side.handle(),
-                                          solution.handle(), &limit, &reached));
+                                          solution.handle(), &limit, listener(), &reached));
       return {reached.iterations, reached.residual};
     }
 
