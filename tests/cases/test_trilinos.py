@@ -81,8 +81,8 @@ def test_cholesky_solves_in_one_iteration(weald, case, ranks):
 
 def test_cholesky_sends_a_large_matrix_to_muelu(weald):
     output = weald.run(cube(5, preconditioner="cholesky"), ranks=2, expect=2).output
-    assert output.count("35937") == 1
-    assert "Choose muelu" in output
+    assert output.count("at most 20000 unknowns") == 1
+    assert "Choose direct or muelu" in output
 
 
 @on_one_and_three_ranks
