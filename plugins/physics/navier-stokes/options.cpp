@@ -63,7 +63,7 @@ void describe_les(Schema& les) {
 
 void describe_solvers(Schema& solvers) {
   solvers.plugin("pressure", "Solves the pressure's Poisson equation.", "solver")
-      .otherwise("{type: cg, tolerance: 1e-6, projection: 8, preconditioner: multigrid}");
+      .otherwise("{type: cg, tolerance: 1e-6, projection: 8}");
   solvers.plugin("velocity", "Solves for all components of the velocity at once.", "solver")
       .otherwise("{type: cg, tolerance: 1e-9, preconditioner: jacobi}");
   solvers.plugin("*", "Under a scalar's name: solves for that scalar.", "solver")

@@ -37,8 +37,7 @@ public:
         .at_least(1)
         .otherwise(1);
     schema.group("solvers", "The solver of each linear system.", [](Schema& solvers) {
-      solvers.plugin("u", "Solves for u.", "solver")
-          .otherwise("{type: cg, tolerance: 1e-10, preconditioner: multigrid}");
+      solvers.plugin("u", "Solves for u.", "solver").otherwise("{type: cg, tolerance: 1e-10}");
     });
   }
 

@@ -1,0 +1,6 @@
+find_package(Eigen3 3.3 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  weald_add_plugin(solver-deflated-cg deflated_cg.cpp deflation_space.cpp distributed_cg.cpp LIBRARIES weald_substructures)
+else()
+  weald_omit_plugin(solver-deflated-cg solver deflated-cg libeigen3-dev)
+endif()

@@ -1,0 +1,6 @@
+find_package(Eigen3 3.3 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  weald_add_plugin(solver-feti-dp feti_dp.cpp LIBRARIES weald_substructures)
+else()
+  weald_omit_plugin(solver-feti-dp solver feti-dp libeigen3-dev)
+endif()

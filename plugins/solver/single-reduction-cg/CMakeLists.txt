@@ -1,0 +1,1 @@
+weald_add_plugin(solver-single-reduction-cg single_reduction_cg.cpp)
