@@ -19,9 +19,12 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 add_compile_options(-Wall -Wextra)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 sees overlapping copies in every sum of strings (its bug 105329).
-  add_compile_options(-Wno-restrict)
+  # GCC 12 sees overlapping copies in every sum of strings (its bug 105329), and unset members in
+  # temporaries that an exception destroys.
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
+# GCC takes the sources in a unity build for headers.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "")
 find_package(MPI REQUIRED COMPONENTS C CXX)

@@ -29,8 +29,8 @@ CORES = $$($(VENV)/bin/python -c \
 
 # Ninja and clang-tidy run in parallel themselves, and two installers must not run at once.
 .NOTPARALLEL:
-.PHONY: help build engine run test validate bench bench-engine bench-meshes lint lint-python \
-  lint-cpp format docs clean build-packages lint-packages
+.PHONY: help build engine run test tools validate bench bench-engine bench-meshes \
+  bench-solvers lint lint-python lint-cpp format docs clean build-packages lint-packages
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,17 +43,24 @@ engine: $(BUILD)/build.ninja
 run: engine ## Run the adaptive Taylor-Green vortex on all cores
 	$(WEALD) run configs/taylor-green-adaptive.yaml -n $(CORES)
 
+# A test spends part of its time waiting, so there is one more worker than cores.
 test: build $(VENV)/.test ## Run all but the slow tests
 	ctest --test-dir $(BUILD) --output-on-failure
-	$(PYTEST) -m 'not slow' tests/service tests/cases
+	$(PYTEST) -n $$(($(JOBS) + 1)) --dist worksteal -m 'not slow' \
+	  tests/cluster tests/server tests/service tests/cases
+
+tools: lint-packages $(VENV)/.lint $(VENV)/.test ## Install all that lint and test need
 
 validate: build $(VENV)/.test validate-flows ## Run the slow tests
 	$(PYTEST) -m slow tests/service tests/cases
 
-bench: bench-engine bench-meshes ## Measure speed and memory
+bench: bench-engine bench-meshes bench-solvers ## Measure speed and memory
 
 bench-meshes: engine ## The part of bench that loads large mesh files
 	$(VENV)/bin/python tests/benchmarks/meshes.py $(WEALD)
+
+bench-solvers: engine ## The part of bench that compares the solvers
+	$(VENV)/bin/python tests/benchmarks/solvers.py $(WEALD)
 
 bench-engine: engine ## The part of bench that compares the engine with deal.II
 	@$(INSTALL) libdeal.ii-dev

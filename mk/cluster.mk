@@ -9,7 +9,7 @@ IMAGE_PACKAGES := mmdebstrap uidmap debian-archive-keyring ca-certificates charl
 image: image-packages ## Build the container image as a folder, for `weald run --image`
 	JOBS=$(JOBS) containers/unpacked.sh $(IMAGE)
 
-test: test-cluster
+test tools: slurm-packages
 test-cluster: engine $(VENV)/.test slurm-packages
 	$(PYTEST) -m 'not slow' tests/cluster
 

@@ -14,6 +14,7 @@ build: dashboard
 lint: lint-dashboard
 format: format-dashboard
 test: test-dashboard
+tools: browser-packages $(NODE_MODULES)
 bench: bench-dashboard
 clean: clean-dashboard
 

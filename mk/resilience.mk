@@ -4,7 +4,7 @@ ULFM_LAUNCHER := $(BUILD)/ulfm/launcher
 
 .PHONY: ulfm bench-resilience
 
-test validate: ulfm
+test tools validate: ulfm
 ulfm: ## Install Open MPI 5 into the build, for the tests of repair in place
 	@[ -x $(ULFM_LAUNCHER) ] \
 	  || { [ "$(INSTALL_PACKAGES)" = yes ] && scripts/make_ulfm_launcher.sh $(BUILD)/ulfm; } \

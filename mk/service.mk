@@ -8,7 +8,7 @@ MONITORING_PACKAGES := prometheus
 serve: build ## Serve the dashboard over runs/, and print its link
 	$(WEALD) serve $(SERVE_FLAGS)
 
-test: test-server
+test tools: monitoring-packages
 test-server: engine $(VENV)/.test monitoring-packages slurm-packages
 	$(PYTEST) tests/server
 

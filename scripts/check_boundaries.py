@@ -33,14 +33,15 @@ def check_include_paths(root: Path, build: Path) -> Iterator[str]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         directory = Path(entry["directory"])
         source = (directory / entry["file"]).resolve()
-        if not source.is_relative_to(root / "plugins"):
+        # A unity build compiles a file of its own making, in the plugin's build folder.
+        if not any(source.is_relative_to(tree / "plugins") for tree in (root, build)):
             continue
         words = iter(entry.get("arguments") or shlex.split(entry["command"]))
         for word in words:
             if flag := _INCLUDE_FLAG.fullmatch(word):
                 path = (directory / (flag[1] or next(words))).resolve()
                 if path.is_relative_to(private) or private.is_relative_to(path):
-                    yield f"{source.relative_to(root)}: is built with the private path {path}"
+                    yield f"{source}: is built with the private path {path}"
 
 
 def check_public_sources(root: Path) -> Iterator[str]:

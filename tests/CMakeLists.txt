@@ -5,7 +5,7 @@ add_executable(unit-tests ${sources})
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Compiling the tests takes far longer than running them.
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON)
-target_compile_options(unit-tests PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+target_compile_options(unit-tests PRIVATE -O0)
 target_link_libraries(unit-tests PRIVATE weald_engine Boost::unit_test_framework)
 
 pkg_check_modules(isal QUIET IMPORTED_TARGET libisal)

@@ -1,8 +1,15 @@
 """Fixtures that give a test the built `weald` command, in a scratch folder of its own."""
 
+import os
+
 import pytest
 
 from driver import Weald
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # Ranks then share their cores with other tests.
+    os.environ.setdefault("OMPI_MCA_mpi_yield_when_idle", "1")
+    os.environ.setdefault("OMPI_MCA_hwloc_base_binding_policy", "none")
+    os.environ.setdefault("PRTE_MCA_hwloc_default_binding_policy", "none")
 
 
 @pytest.fixture

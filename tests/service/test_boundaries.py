@@ -27,8 +27,7 @@ class Tree:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
 
-    def record_flags(self, flags):
-        source = "../plugins/solver/cg/cg.cpp"
+    def record_flags(self, flags, source="../plugins/solver/cg/cg.cpp"):
         command = f"c++ -I../engine/include {flags} -c {source}"
         entry = {"directory": str(self.root / "build"), "file": source, "command": command}
         self.write("build/compile_commands.json", json.dumps([entry]))
@@ -51,8 +50,9 @@ def tree(tmp_path):
 
 
 @pytest.mark.parametrize("flags", ["-I../engine/src", "-isystem ../engine/src/mesh", "-I.."])
-def test_private_include_path_fails(tree, capsys, flags):
-    tree.record_flags(flags)
+@pytest.mark.parametrize("folder", ["../plugins/solver/cg", "plugins/solver/cg/Unity"])
+def test_private_include_path_fails(tree, capsys, flags, folder):
+    tree.record_flags(flags, f"{folder}/cg.cpp")
     assert tree.check() == 1
     assert "cg.cpp: is built with the private path" in capsys.readouterr().err
 
