@@ -46,9 +46,20 @@ export interface RunRow {
   actions: Action[];
 }
 
+export interface SolveTotals {
+  count: number;
+  iterations: number;
+  seconds?: number;
+  setup_seconds?: number;
+  /** The latest solve's relative residuals, from the first guess on. */
+  history?: Column;
+  /** Iterations between its entries, where it is thinned. */
+  history_stride?: number;
+}
+
 export interface Summary {
   results?: Record<string, Record<string, unknown>>;
-  solves?: Record<string, { count: number; iterations: number }>;
+  solves?: Record<string, SolveTotals>;
   peak_rss_bytes?: number;
   recoveries?: number;
   state_hash?: string | null;

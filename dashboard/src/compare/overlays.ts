@@ -6,6 +6,8 @@ import type { Column, Series, Steps } from "../api/types";
 import type { ChartSpec } from "../charts/model";
 import { profileOf } from "../charts/profile";
 import { count, duration } from "../format";
+import { convergenceOf } from "../run/convergence";
+import { isSteady } from "../run/history";
 import type { Labelled } from "./entrants";
 
 type Axis = "step" | "time";
@@ -60,7 +62,8 @@ function curvesOfSeries(series: Series, xLabel: Axis, isPointChosen: boolean): C
 export function overlaysOf(entrants: Labelled[], xLabel: Axis, isPointChosen: boolean) {
   const curves = entrants.flatMap((entrant) =>
     [
-      ...curvesOfSteps(entrant.history.steps, xLabel),
+      ...convergenceOf(entrant.run),
+      ...(isSteady(entrant.history) ? [] : curvesOfSteps(entrant.history.steps, xLabel)),
       ...entrant.series.flatMap((series) => curvesOfSeries(series, xLabel, isPointChosen)),
     ].map((curve) => ({ ...curve, entrant })),
   );

@@ -96,9 +96,12 @@ function outcomeOf({ run }: Labelled): Cells {
     ["Steps", format.count(run.steps)],
     ["Unknowns", format.count(run.dofs)],
     ["Wall time", format.duration(run.seconds)],
+    ["Peak memory", format.bytes(run.summary.peak_rss_bytes)],
   ]);
-  for (const [name, { iterations, count }] of Object.entries(solves)) {
-    cells.set(`Mean iterations: ${name}`, format.number(iterations / count));
+  for (const [name, solve] of Object.entries(solves)) {
+    cells.set(`Mean iterations: ${name}`, format.number(solve.iterations / solve.count));
+    cells.set(`Solving: ${name}`, format.duration(solve.seconds));
+    cells.set(`Set-up: ${name}`, format.duration(solve.setup_seconds));
   }
   for (const [name, values] of Object.entries(results)) {
     for (const [key, value] of Object.entries(values)) {

@@ -7,6 +7,7 @@ import { count } from "../format";
 import { adjust } from "../shell/route";
 import { Card } from "../widgets/Card";
 import { Empty } from "../widgets/states";
+import { convergenceOf } from "./convergence";
 import { isSteady } from "./history";
 import { markersOf } from "./marks";
 import { RankMap } from "./RankMap";
@@ -32,11 +33,17 @@ export function Overview(view: RunView) {
     );
   }
   const ranks = <RankMap run={run} processes={history.processes} milestones={milestones} />;
+  const convergence = convergenceOf(run).map(({ solve, title, x, values, style }) => (
+    <Card key={title} title={title} note="the latest solve">
+      <Chart x={x} lines={[{ label: solve, values }]} {...style} />
+    </Card>
+  ));
   if (isSteady(history)) {
     return (
       <div class="overview">
         <FlowCard run={run} query={query} />
         <SteadyCards history={history} />
+        {convergence}
         {ranks}
       </div>
     );
@@ -71,6 +78,7 @@ export function Overview(view: RunView) {
             <Chart {...shared} {...chart} />
           </Card>
         ))}
+        {convergence}
         <Timeline run={run} milestones={milestones} leftOut={history.marks_left_out} span={span} />
         {ranks}
       </div>

@@ -23,6 +23,10 @@ export function RunTable({ runs, selected, onSelect }: Props) {
     const others = selected.filter((id) => id !== run.id);
     onSelect(others.length < selected.length ? others : [...selected, run.id]);
   };
+  const shown = runs.map(({ id }) => id);
+  const hasAll = shown.every((id) => selected.includes(id));
+  const toggleAll = () =>
+    onSelect([...selected.filter((id) => !shown.includes(id)), ...(hasAll ? [] : shown)]);
   useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1), x: () => toggle(runs[focused()]) });
 
   return (
@@ -30,7 +34,14 @@ export function RunTable({ runs, selected, onSelect }: Props) {
       <table class="runs" aria-label="Runs">
         <thead>
           <tr>
-            <th aria-label="Selected" />
+            <th>
+              <input
+                type="checkbox"
+                aria-label="Select all on this page"
+                checked={hasAll}
+                onChange={toggleAll}
+              />
+            </th>
             <th>Name</th>
             <th>State</th>
             <th>Progress</th>
