@@ -30,6 +30,8 @@ constexpr const char* usage = R"(usage: weald-engine run CASE --output DIR [--se
        weald-engine resume DIR [--step N] [--set KEY=VALUE]...
        weald-engine check CASE [--ranks N] [--json] [--steering] [--set KEY=VALUE]...
        weald-engine layout CASE [--set KEY=VALUE]...
+       weald-engine expand CASE [--set KEY=VALUE]...
+       weald-engine write CASE --output FILE [--set KEY=VALUE]...
        weald-engine tidy STORE...
        weald-engine plugins
        weald-engine schema
@@ -43,6 +45,7 @@ Each takes --plugin-path DIR, any number of times. Start run and resume with mpi
 struct CommandLine {
   std::string command;
   Request request;
+  std::string output;
   std::vector<std::string> subjects;
   bool as_json = false;
   bool is_supervised = false;
@@ -64,14 +67,13 @@ std::vector<fs::path> plugin_folders(const std::vector<std::string>& named) {
 CommandLine parse(int count, char** arguments) {
   CommandLine line;
   Request& request = line.request;
-  std::string output;
   std::vector<std::string> plugin_paths;
   bool wants_help = false;
   po::options_description options;
   auto add = options.add_options();
   add("command", po::value(&line.command));
   add("subject", po::value(&line.subjects));
-  add("output,o", po::value(&output));
+  add("output,o", po::value(&line.output));
   add("set", po::value(&request.overrides));
   add("plugin-path", po::value(&plugin_paths));
   add("step", po::value<std::int64_t>()->notifier([&](std::int64_t step) { request.step = step; }));
@@ -104,15 +106,18 @@ CommandLine parse(int count, char** arguments) {
   const std::string subject = line.subjects.size() == 1 ? line.subjects[0] : "";
   request.plugin_folders = plugin_folders(plugin_paths);
   request.resumes = line.command == "resume";
-  request.folder = request.resumes ? subject : output;
+  if (request.resumes) request.folder = subject;
+  if (line.command == "run") request.folder = line.output;
   request.case_file = request.resumes ? request.folder / "case.yaml" : fs::path(subject);
   const bool has_subject = !subject.empty();
   const bool is_whole =
       line.command == "help" || line.command == "plugins" || line.command == "schema" ||
       line.command == "tidy" ||
-      ((line.command == "check" || line.command == "layout") && has_subject) ||
+      ((line.command == "check" || line.command == "layout" || line.command == "expand") &&
+       has_subject) ||
       (request.resumes && has_subject) ||
-      (line.command == "run" && has_subject && !output.empty() && !request.recovery);
+      ((line.command == "run" || line.command == "write") && has_subject && !line.output.empty() &&
+       !request.recovery);
   if (!is_whole) throw Error(Fault::bad_input, usage);
   return line;
 }
@@ -137,6 +142,8 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
     return 0;
   }
   if (line.command == "check") return check_case(Session().world(), line.request, line.as_json);
+  if (line.command == "expand") return expand_case(Session().world(), line.request);
+  if (line.command == "write") return write_case(Session().world(), line.request, line.output);
   catch_stop_signals();
   return launch(line.request, line.is_supervised, since_start);
 }

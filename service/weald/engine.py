@@ -58,16 +58,29 @@ def expect_valid(
     case: Path, overrides: Iterable[str], settings: LaunchSettings, is_steering: bool = False
 ) -> None:
     """Raises the engine's objections to the case, but for those that depend on the machine."""
-    arguments = ["check", path_argument(case), *case_arguments(overrides, settings)]
-    if is_steering:
-        arguments.append("--steering")
-    engine = program(settings, [case], is_parallel=False)
-    done = _call(arguments, subprocess.DEVNULL, subprocess.PIPE, engine)
-    if done.returncode != Exit.COMPLETED:
-        words = done.stderr.decode(errors="replace").strip()
-        if done.returncode == Exit.BAD_INPUT:
-            raise WealdError(words)
-        raise WealdError(f"The engine could not check {case}.\n{words}".strip(), Exit.SYSTEM)
+    answer("check", case, overrides, settings, flags=["--steering"] if is_steering else [])
+
+
+def answer(
+    command: str,
+    case: Path,
+    overrides: Iterable[str],
+    settings: LaunchSettings,
+    flags: Sequence[str] = (),
+    output: Path | None = None,
+) -> bytes:
+    """What one of the engine's commands prints about a case. Raises its objections."""
+    arguments = [command, path_argument(case), *case_arguments(overrides, settings), *flags]
+    if output is not None:
+        arguments += ["--output", path_argument(output)]
+    engine = program(settings, [case, *filter(None, [output])], is_parallel=False)
+    done = _call(arguments, subprocess.PIPE, subprocess.PIPE, engine)
+    if done.returncode == Exit.COMPLETED:
+        return done.stdout
+    words = done.stderr.decode(errors="replace").strip()
+    if done.returncode == Exit.BAD_INPUT:
+        raise WealdError(words)
+    raise WealdError(f"The engine could not {command} {case}.\n{words}".strip(), Exit.SYSTEM)
 
 
 def layout_of(case: Path, overrides: Iterable[str], settings: LaunchSettings) -> Layout:

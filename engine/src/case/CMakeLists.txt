@@ -30,7 +30,8 @@ add_library(weald_case STATIC
   validate_either.cpp
   validate_scalars.cpp
   validator.cpp
-  value.cpp)
+  value.cpp
+  write_yaml.cpp)
 target_compile_features(weald_case PUBLIC cxx_std_20)
 target_include_directories(weald_case PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(weald_case

@@ -172,4 +172,8 @@ void Case::save(const fs::path& folder) const {
   save_case(state.root, text, *state.files, fs::absolute(folder));
 }
 
+void Case::copy_to(const fs::path& file) const {
+  copy_case(state_->source, state_->root, state_->files.value(), fs::absolute(file));
+}
+
 }  // namespace weald::engine

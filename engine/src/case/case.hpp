@@ -60,6 +60,9 @@ public:
   /// value.
   void save(const std::filesystem::path& folder) const;
 
+  /// After `validate`: writes the case with its overrides as `file`, comments included.
+  void copy_to(const std::filesystem::path& file) const;
+
 private:
   struct State;
 

@@ -1,51 +1,20 @@
 #include "case/save.hpp"
 
 #include <unistd.h>
-#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <map>
 #include <memory>
 #include <system_error>
+
+#include "case/write_yaml.hpp"
 
 namespace weald::engine {
 namespace {
 
 namespace fs = std::filesystem;
-
-using NewTexts = std::map<const Node*, std::string>;
-
-/// A short list of scalars goes on one line, unless `read_yaml` could take it for a split call.
-bool suits_one_line(const Node& list) {
-  return std::ranges::all_of(list.items, [](const Node& item) {
-    return item.is_scalar() && item.text.find_first_of("(?:") == std::string::npos;
-  });
-}
-
-void emit(YAML::Emitter& yaml, const Node& node, const NewTexts& new_texts) {
-  if (node.is_null()) {
-    yaml << YAML::Null;
-  } else if (node.is_scalar()) {
-    const auto changed = new_texts.find(&node);
-    yaml << (changed != new_texts.end() ? changed->second : node.text);
-  } else if (node.is_list()) {
-    if (suits_one_line(node)) yaml << YAML::Flow;
-    yaml << YAML::BeginSeq;
-    for (const Node& item : node.items) emit(yaml, item, new_texts);
-    yaml << YAML::EndSeq;
-  } else {
-    if (node.items.empty()) yaml << YAML::Flow;
-    yaml << YAML::BeginMap;
-    for (const Node& entry : node.items) {
-      yaml << entry.key;
-      emit(yaml, entry, new_texts);
-    }
-    yaml << YAML::EndMap;
-  }
-}
 
 /// Whether a file can keep this path in the run folder: below it, and where no run writes.
 bool can_keep(const fs::path& path) {
@@ -111,15 +80,25 @@ void save_case(const Node& root, const std::optional<std::string>& text,
     replace_file(copy, [&](const fs::path& draft) { fs::copy_file(file.path, draft); });
   }
 
-  std::string yaml = text.value_or("");
-  if (!text || !homes.empty()) {
-    YAML::Emitter emitter;
-    emit(emitter, root, homes);
-    yaml = std::string(emitter.c_str()) + "\n";
-  }
+  const std::string yaml = text && homes.empty() ? *text : write_yaml(root, homes);
   replace_file(folder / "case.yaml", [&](const fs::path& draft) { write_synced(draft, yaml); });
 } catch (const std::system_error& error) {
   throw Error(Fault::system, "Cannot save the case in ", folder, ": ", error.code().message(), ".");
+}
+
+void copy_case(const std::shared_ptr<const Source>& source, const Node& root,
+               const std::vector<InputFile>& files, const fs::path& path) try {
+  const fs::path folder = fs::weakly_canonical(path.parent_path());
+  NewTexts paths;
+  for (const InputFile& file : files) {
+    const fs::path named = fs::weakly_canonical(file.path);
+    if (fs::weakly_canonical(folder / file.node->text) == named) continue;
+    paths.emplace(file.node, named.lexically_proximate(folder).string());
+  }
+  const std::string yaml = rewrite_yaml(source, root, paths);
+  replace_file(path, [&](const fs::path& draft) { write_synced(draft, yaml); });
+} catch (const std::system_error& error) {
+  throw Error(Fault::system, "Cannot write ", path, ": ", error.code().message(), ".");
 }
 
 }  // namespace weald::engine

@@ -1,4 +1,4 @@
-// Writing a case into a run folder, so that the folder resumes anywhere.
+// Writing a case elsewhere, so that it still finds the files that it names.
 #pragma once
 
 #include <filesystem>
@@ -15,5 +15,10 @@ namespace weald::engine {
 /// what `root` was read from, and is written as it is unless a file's path has to change.
 void save_case(const Node& root, const std::optional<std::string>& text,
                const std::vector<InputFile>& files, const std::filesystem::path& folder);
+
+/// Replaces the file at the absolute `path` by `root`, in the words of `source` as far as they
+/// hold. The files stay where they are.
+void copy_case(const std::shared_ptr<const Source>& source, const Node& root,
+               const std::vector<InputFile>& files, const std::filesystem::path& path);
 
 }  // namespace weald::engine

@@ -13,4 +13,10 @@ int launch(const Request& request, bool is_supervised, const Stopwatch& since_st
 /// Validates without running, and says how large the run would be.
 int check_case(const World& world, const Request& request, bool as_json);
 
+/// Prints the validated case as JSON, with every default.
+int expand_case(const World& world, const Request& request);
+
+/// Writes the validated case, with its overrides, as `file`.
+int write_case(const World& world, const Request& request, const std::filesystem::path& file);
+
 }  // namespace weald::engine

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from weald import __version__
-from weald.cli import asking, new, running, serving, steering
+from weald.cli import asking, new, running, serving, steering, tuning
 from weald.display import console
 from weald.errors import Exit, WealdError
 
@@ -24,6 +24,7 @@ app.command("set")(steering.set_keys)
 app.command(hidden=True)(running.job)
 for question in (asking.check, asking.plugins, asking.schema):
     app.command()(question)
+app.command()(tuning.tune)
 app.command()(serving.serve)
 app.command()(serving.submit)
 app.add_typer(new.app, name="new")

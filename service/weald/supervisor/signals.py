@@ -17,6 +17,8 @@ class Requests:
 
     stop: bool = False
     kill: bool = False
+    kill_message: str = ""
+    """Why, if it is not for a second Ctrl-C."""
     interrupted_at: float | None = None
     terminated: bool = False
     """SIGTERM: how a scheduler ends a job."""

@@ -53,6 +53,8 @@ class Supervisor:
         """Neither a process nor a memory checkpoint is left when this returns or raises."""
         try:
             verdict = self._outlast_losses(first)
+            if verdict == KILLED and self._requests.kill_message:
+                verdict = replace(verdict, message=self._requests.kill_message)
             self._conclude(verdict)
         finally:
             self._tidy()

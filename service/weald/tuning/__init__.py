@@ -1,0 +1,1 @@
+"""`weald tune`: short runs of one case with different solvers."""
