@@ -8,7 +8,7 @@
 namespace weald::engine {
 namespace {
 
-weald_pace pace_of(double rate) { return {sizeof(weald_pace), rate, 0.5, 1}; }
+weald_pace pace_of(double rate) { return {sizeof(weald_pace), rate, 0.5, 1, 0, {}}; }
 
 }  // namespace
 
