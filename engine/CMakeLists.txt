@@ -4,6 +4,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 find_package(P4est REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(TBB 2021 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 
@@ -29,7 +30,7 @@ target_compile_features(weald_engine PUBLIC cxx_std_20)
 target_compile_options(weald_engine PUBLIC -Wno-psabi)
 target_link_libraries(weald_engine
   PUBLIC weald::sdk weald_case MPI::MPI_CXX nlohmann_json::nlohmann_json P4est::P4est
-  PRIVATE PkgConfig::xxhash ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::xxhash TBB::tbb ${CMAKE_DL_LIBS})
 set_property(SOURCE src/run/provenance.cpp APPEND PROPERTY COMPILE_DEFINITIONS
   WEALD_VERSION="${PROJECT_VERSION}" WEALD_ARCHITECTURE="${WEALD_ARCHITECTURE}")
 

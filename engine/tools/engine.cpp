@@ -38,9 +38,12 @@ constexpr const char* usage = R"(usage: weald-engine run CASE --output DIR [--se
 Each takes --plugin-path DIR, any number of times. Start run and resume with mpirun or srun.
   --confined        the case may name no file outside its own folder
   --expect-ranks N  the ranks of each team; further processes are spares
+  --threads N       the threads of each rank
   --lost-at TIME    resume as the recovery from a loss at this Unix time
   --began-at TIME   count time.walltime from this Unix time
   --steering        refuse overrides that a running job cannot take)";
+
+constexpr int most_threads = 1024;
 
 struct CommandLine {
   std::string command;
@@ -80,6 +83,7 @@ CommandLine parse(int count, char** arguments) {
   for (const char* name : {"ranks,n", "expect-ranks"}) {
     add(name, po::value<int>()->notifier([&](int ranks) { request.ranks = std::max(ranks, 1); }));
   }
+  add("threads,t", po::value(&request.threads));
   add("lost-at",
       po::value<double>()->notifier([&](double time) { request.recovery = {"relaunch", time}; }));
   add("began-at", po::value<double>()->notifier([&](double time) {
@@ -100,6 +104,9 @@ CommandLine parse(int count, char** arguments) {
     po::notify(values);
   } catch (const po::error& error) {
     throw Error(Fault::bad_input, error.what(), "\n", usage);
+  }
+  if (request.threads < 1 || request.threads > most_threads) {
+    throw Error(Fault::bad_input, "--threads must be from 1 to ", most_threads, ".");
   }
   if (wants_help) line.command = "help";
 

@@ -211,13 +211,16 @@ void describe_any_checkpoint(Schema& checkpoint) {
 }
 
 void describe_any_balancer(Schema& balancer) {
-  balancer.schedule("every", "When to check the balance, apart from after each adaptation.")
+  balancer
+      .schedule("every",
+                "When to check the balance, apart from after each adaptation. A balancer that goes "
+                "by timings checks every 10 steps unless told.")
       .without_walltime()
       .optional();
   balancer
       .number("threshold",
-              "A scheduled check moves elements only if the largest load of a rank, over the mean, "
-              "is above this.")
+              "A scheduled check, and any that goes by timings, moves elements only if the largest "
+              "load of a rank, over the mean, is above this.")
       .at_least(1)
       .otherwise(1.05);
 }

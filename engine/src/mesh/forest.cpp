@@ -31,9 +31,7 @@ public:
                  forest_->global_first_quadrant + forest_->mpisize + 1);
     leaves_.reserve(forest_->local_num_quadrants);
     for_quadrants(*forest_, [&](std::int32_t tree, const Quadrant& quadrant) {
-      Leaf leaf{tree, quadrant.level, P::corner(quadrant)};
-      for (std::int32_t& index : leaf.index) index >>= P::coordinate_bits - leaf.level;
-      leaves_.push_back(leaf);
+      leaves_.push_back(leaf_of(tree, quadrant));
     });
   }
 
@@ -101,8 +99,7 @@ public:
   }
 
   NodeNumbering number_nodes(int degree) const override {
-    if (!ghost_) ghost_.reset(P::create_ghost(forest_.get(), P::connect_full));
-    const Owner<typename P::Nodes> nodes(P::create_nodes(forest_.get(), ghost_.get(), degree),
+    const Owner<typename P::Nodes> nodes(P::create_nodes(forest_.get(), &ghost_layer(), degree),
                                          P::destroy_nodes);
     NodeNumbering numbering;
     numbering.owned = nodes->owned_count;
@@ -125,7 +122,29 @@ public:
     return numbering;
   }
 
+  std::vector<Ghost> ghosts() const override {
+    const typename P::Ghost& layer = ghost_layer();
+    std::vector<Ghost> ghosts;
+    int rank = 0;
+    for (const Quadrant& quadrant : items_of<Quadrant>(layer.ghosts)) {
+      while (layer.proc_offsets[rank + 1] <= std::ssize(ghosts)) ++rank;
+      ghosts.push_back({leaf_of(quadrant.p.piggy3.which_tree, quadrant), rank});
+    }
+    return ghosts;
+  }
+
 private:
+  static Leaf leaf_of(std::int32_t tree, const Quadrant& quadrant) {
+    Leaf leaf{tree, quadrant.level, P::corner(quadrant)};
+    for (std::int32_t& index : leaf.index) index >>= P::coordinate_bits - leaf.level;
+    return leaf;
+  }
+
+  typename P::Ghost& ghost_layer() const {
+    if (!ghost_) ghost_.reset(P::create_ghost(forest_.get(), P::connect_full));
+    return *ghost_;
+  }
+
   static Handle own(typename P::Forest* forest) { return {forest, P::destroy}; }
 
   static Connectivity connect(const Topology& topology) {

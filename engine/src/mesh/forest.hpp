@@ -1,5 +1,5 @@
 // The forest of quadtrees or octrees, 2:1 balanced across faces, edges and corners.
-// Every call that makes a forest or numbers its nodes is collective.
+// Every call that makes a forest, numbers its nodes or finds its ghosts is collective.
 #pragma once
 
 #include <cstdint>
@@ -33,6 +33,12 @@ struct NodeNumbering {
   std::vector<Sharer> sharers;  ///< by rank
 };
 
+/// A leaf of another rank.
+struct Ghost {
+  Leaf leaf;
+  int rank;
+};
+
 /// Never changes: adapting and partitioning make another.
 class Forest {
 public:
@@ -58,6 +64,8 @@ public:
   /// At `cuts`, as far as that keeps siblings together.
   virtual Pointer partitioned(const Cuts& cuts) const = 0;
   virtual NodeNumbering number_nodes(int degree) const = 0;
+  /// All that touch this rank's leaves, if only at a corner, in forest order.
+  virtual std::vector<Ghost> ghosts() const = 0;
 
 protected:
   std::vector<Leaf> leaves_;

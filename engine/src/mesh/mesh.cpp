@@ -76,15 +76,19 @@ bool is_linear(const double* x, int dimension, const std::vector<double>& points
 
 }  // namespace
 
-Mesh::Mesh(const World& world, const CoarseMesh& coarse, Forest::Pointer forest, int degree)
+Mesh::Mesh(const World& world, const CoarseMesh& coarse, Forest::Pointer forest, int degree,
+           bool will_number_nodes)
     : world_(&world),
       coarse_(&coarse),
       forest_(std::move(forest)),
       degree_(degree),
       nodes_per_element_(power(degree + 1, coarse.dimension())),
       points_(gauss_lobatto(degree + 1).points),
-      unclaimed_nodes_(numbering_of(*forest_, coarse.topology(), world.rank(), degree)),
-      corners_(corners_of(*unclaimed_nodes_, dimension(), degree)),
+      unclaimed_nodes_(will_number_nodes ? std::optional(numbering_of(*forest_, coarse.topology(),
+                                                                      world.rank(), degree))
+                                         : std::nullopt),
+      corners_(unclaimed_nodes_ ? corners_of(*unclaimed_nodes_, dimension(), degree)
+                                : numbering_of(*forest_, coarse.topology(), world.rank(), 1)),
       batches_(dimension(), forest_->leaves(), corners_.hanging,
                touches_halo(corners_, dimension())),
       is_affine_(element_count(), true),

@@ -21,7 +21,9 @@ namespace weald::engine {
 class Mesh {
 public:
   /// Collective. Elements are polynomials of `degree`. Refuses one that is turned inside out.
-  Mesh(const World& world, const CoarseMesh& coarse, Forest::Pointer forest, int degree);
+  /// It is cheaper if nobody will ask for number_nodes().
+  Mesh(const World& world, const CoarseMesh& coarse, Forest::Pointer forest, int degree,
+       bool will_number_nodes = true);
 
   const World& world() const { return *world_; }
   const CoarseMesh& coarse() const { return *coarse_; }

@@ -16,7 +16,7 @@
 #include <weald/error.hpp>
 #include <weald/file.hpp>
 
-#include "observe/stopwatch.hpp"
+#include "parallel/stopwatch.hpp"
 
 namespace weald::engine {
 

@@ -15,7 +15,7 @@
 #include "observe/json.hpp"
 #include "observe/series.hpp"
 #include "observe/solve_tally.hpp"
-#include "observe/stopwatch.hpp"
+#include "parallel/stopwatch.hpp"
 
 namespace weald::engine {
 

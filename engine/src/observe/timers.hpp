@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "observe/json.hpp"
-#include "observe/stopwatch.hpp"
+#include "parallel/stopwatch.hpp"
 #include "parallel/world.hpp"
 
 namespace weald::engine {

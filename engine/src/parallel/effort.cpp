@@ -1,32 +1,31 @@
 #include "parallel/effort.hpp"
 
-#include <algorithm>
+#include <chrono>
 #include <thread>
 
 namespace weald::engine {
 
+double Drag::stretched(double seconds, double factor) {
+  owed_ += (factor - 1) * seconds;
+  if (owed_ <= 0) return seconds;
+  const Stopwatch stopwatch;
+  std::this_thread::sleep_for(std::chrono::duration<double>(owed_));
+  const double slept = stopwatch.seconds();
+  owed_ -= slept;
+  return seconds + slept;
+}
+
 void Effort::start() {
   is_timing_ = true;
-  busy_ = {};
-  owed_ = std::max(owed_, Seconds{});
-  resumed_ = Clock::now();
+  busy_ = 0;
+  drag_.forget_excess();
+  since_pause_ = {};
 }
 
 double Effort::stop() {
   if (is_timing_) count();
   is_timing_ = false;
-  return busy_.count();
-}
-
-void Effort::count() {
-  const Clock::time_point now = Clock::now();
-  busy_ += now - resumed_;
-  owed_ += (factor_ - 1) * (now - resumed_);
-  if (owed_ <= Seconds{}) return;
-  std::this_thread::sleep_for(owed_);
-  const Seconds slept = Clock::now() - now;
-  owed_ -= slept;
-  busy_ += slept;
+  return busy_;
 }
 
 }  // namespace weald::engine

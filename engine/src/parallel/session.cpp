@@ -9,7 +9,8 @@
 namespace weald::engine {
 
 Session::Session() {
-  MPI_Init(nullptr, nullptr);
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
   loss::start_watching(MPI_COMM_WORLD);
   sc_init(MPI_COMM_SELF, 0, 0, nullptr, SC_LP_ERROR);
   p4est_init(nullptr, SC_LP_ERROR);

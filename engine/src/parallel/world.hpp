@@ -28,6 +28,7 @@ enum Tag : std::uint8_t {
   rows_tag,
   exchange_tag,
   mail_tag,
+  first_fresh_tag,
 };
 
 class World {
@@ -45,6 +46,11 @@ public:
   /// The lowest rank that shares a node with `rank`.
   int node_of(int rank) const { return nodes_.at(rank); }
   Effort& effort() const { return effort_; }
+  /// Collective. A tag for messages that must not meet those of another exchange.
+  int fresh_tag() const {
+    constexpr int highest_tag = 32767;  // that every MPI has
+    return first_fresh_tag + static_cast<int>(fresh_tags_++ % (highest_tag - first_fresh_tag));
+  }
 
   /// In an order that depends on the number of ranks alone, so that every rank and every run gets
   /// the same bits, whatever algorithm the MPI library would pick for its nodes.
@@ -66,6 +72,7 @@ public:
   std::vector<T> gather_all(const T& mine) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> all(size_);
+    const Effort::Pause pause(effort_);
     MPI_Allgather(&mine, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, communicator_);
     return all;
   }
@@ -128,6 +135,7 @@ private:
   std::vector<int> nodes_;
   mutable std::vector<double> received_;
   mutable Effort effort_;
+  mutable std::uint64_t fresh_tags_ = 0;
   mutable bool has_waited_in_vain_ = false;
 };
 

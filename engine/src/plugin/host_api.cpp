@@ -7,6 +7,18 @@
 #include "plugin/tables.hpp"
 
 namespace weald::engine {
+namespace {
+
+const void* find_table(const char* text) {
+  const std::string_view name = text;
+  if (name == WEALD_HOST_MATRIX) return &matrix_api();
+  if (name == WEALD_FACES) return &faces_api();
+  if (name == WEALD_TASKS) return &tasks_api();
+  if (name == WEALD_DISCONTINUOUS) return &discontinuous_api();
+  return nullptr;
+}
+
+}  // namespace
 
 const weald_api& engine_api() {
   static const weald_api api{.size = sizeof api,
@@ -26,11 +38,7 @@ const weald_host_api& host_api() {
       .size = sizeof table,
       .set_error = set_pending_error,
       .error_message = pending_error,
-      .extension = [](const char* text) -> const void* {
-        const std::string_view name = text;
-        if (name == WEALD_HOST_MATRIX) return &matrix_api();
-        return nullptr;
-      },
+      .extension = find_table,
       .load_plugin =
           [](weald_run* run, const weald_options* choice, const weald_plugin** plugin) {
             return guarded(

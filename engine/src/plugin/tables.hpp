@@ -6,6 +6,7 @@
 #include <weald/abi/api.h>
 #include <weald/abi/matrix.h>
 
+#include "mesh/traversal.hpp"
 #include "plugin/boundary.hpp"
 #include "plugin/host.hpp"
 #include "space/helmholtz.hpp"
@@ -22,6 +23,9 @@ const weald_space_api& space_api();
 const weald_state_api& state_api();
 const weald_operator_api& operator_api();
 const weald_matrix_api& matrix_api();
+const weald_faces_api& faces_api();
+const weald_tasks_api& tasks_api();
+const weald_discontinuous_api& discontinuous_api();
 
 struct HostedOperator {
   weald_run* run;
@@ -29,6 +33,10 @@ struct HostedOperator {
 };
 
 inline Host& behind(weald_run* handle) { return RunView::of(handle).host(); }
+inline BlockItem& behind(weald_block* handle) { return *reinterpret_cast<BlockItem*>(handle); }
+inline FaceExchange& behind(weald_exchange* handle) {
+  return *reinterpret_cast<FaceExchange*>(handle);
+}
 inline Vector& behind(weald_vector* handle) { return *reinterpret_cast<Vector*>(handle); }
 inline const Vector& behind(const weald_vector* handle) {
   return *reinterpret_cast<const Vector*>(handle);

@@ -30,13 +30,14 @@ std::string gibibytes(double bytes) {
 }  // namespace
 
 Capacity::Capacity(const Problem& problem, int ranks)
-    : nodes_per_element_(power(problem.degree(), problem.coarse().dimension())),
+    : nodes_per_element_(problem.unknowns_per_element()),
       ranks_(ranks),
       available_(machine_bytes()) {
   const Instance<weald_physics_calls>& physics = problem.physics();
   const int dimension = problem.coarse().dimension();
   bytes_per_element_ = bytes_per_element / (dimension == 2 ? 3 : 1) +
-                       bytes_per_element_node * power(problem.degree() + 1, dimension) +
+                       (problem.is_discontinuous() ? 0 : bytes_per_element_node) *
+                           power(problem.degree() + 1, dimension) +
                        physics.calls().bytes_per_node(physics.self()) * nodes_per_element_;
 }
 

@@ -24,6 +24,7 @@ struct Size {
 void try_first_state(Run& run) {
   try {
     run.initialise();
+    run.try_first_step();
   } catch (const Error& error) {
     if (error.fault() != Fault::numerics) throw;  // That is for the run to report.
   }
@@ -42,12 +43,12 @@ Size measure(Run& run, std::optional<int> ranks) {
   });
   const int dimension = problem.coarse().dimension();
   if (forest) size.elements = static_cast<double>(forest->global_count());
-  size.unknowns = size.elements * power(problem.degree(), dimension);
+  size.unknowns = size.elements * problem.unknowns_per_element();
   size.bytes = capacity.bytes_for(size.elements) +
                capacity.assess_solves(problem, size.elements, ranks.has_value());
   if (forest && size.elements * power(problem.degree() + 1, dimension) <= most_nodes_to_number) {
     run.simulation().create(std::move(forest));
-    size.unknowns = static_cast<double>(run.simulation().unknowns());
+    size.unknowns = static_cast<double>(problem.host().state.unknowns());
     size.is_exact = true;
     if (!problem.is_steady() && size.unknowns <= most_nodes_to_initialise) try_first_state(run);
   }

@@ -1,8 +1,8 @@
 // The engine's commands that work on a case. Each returns its exit code.
 #pragma once
 
-#include "observe/stopwatch.hpp"
 #include "parallel/session.hpp"
+#include "parallel/stopwatch.hpp"
 #include "run/request.hpp"
 
 namespace weald::engine {

@@ -1,6 +1,7 @@
 #include "run/problem.hpp"
 
 #include <cmath>
+#include <iomanip>
 #include <utility>
 
 #include <weald/fields.hpp>
@@ -36,7 +37,7 @@ void expect_free_series(const Value& root) {
 Problem::Problem(const World& world, const Request& request, Journal& journal)
     : is_confined_(request.is_confined),
       catalog_(request.plugin_folders),
-      host_(world, catalog_, journal),
+      host_(world, catalog_, journal, request.threads),
       root_(&validate(
           cases_.emplace_back(read(request.case_file, request.overrides, request.case_text)))),
       physics_(host_, root()["physics"]),
@@ -65,6 +66,31 @@ std::optional<double> Problem::change(const TimeLimits& limits) const {
   double change = 0;
   physics_.call(&weald_physics_calls::change, &change);
   return std::isfinite(change) ? std::optional(change) : std::nullopt;
+}
+
+weald_pace Problem::pace() const {
+  weald_pace pace{};
+  pace.size = sizeof pace;
+  physics_.call(&weald_physics_calls::pace, &pace);
+  return pace;
+}
+
+void Problem::expect_stable(double dt, const weald_pace& pace, bool is_first) const {
+  constexpr double round_off = 1e-8;
+  if (pace.largest_cfl <= 0 || dt * pace.rate <= pace.largest_cfl * (1 + round_off)) return;
+  const auto [x, y, z] = pace.position;
+  const std::string message = concat(
+      std::setprecision(4), "a step of ", dt, " has a CFL number of ", dt * pace.rate, " at (", x,
+      ", ", y, coarse().dimension() == 3 ? concat(", ", std::setprecision(4), z) : "", "), and ",
+      physics_.type(), " at degree ", degree(), " is unstable above ", pace.largest_cfl, ". ",
+      time_.dt ? concat("Set time.dt below ", std::setprecision(4), pace.largest_cfl / pace.rate,
+                        ", or remove it")
+               : "Lower time.cfl, or remove it",
+      " to have stable steps chosen.");
+  const Value* key = root()["time"].find(time_.dt ? "dt" : "cfl");
+  // A CFL number is as wrong at any step as at the first.
+  if (key != nullptr && (is_first || !time_.dt)) key->fail(message);
+  throw Error(Fault::numerics, message);
 }
 
 void Problem::bind_fields() {

@@ -35,11 +35,22 @@ public:
   int degree() const { return host_.degree; }
   const Instance<weald_physics_calls>& physics() const { return physics_; }
   bool is_steady() const { return physics_.calls().is_steady != 0; }
+  bool is_discontinuous() const { return host_.state.is_discontinuous(); }
+  /// Of one scalar field, in a large mesh.
+  int unknowns_per_element() const {
+    return power(degree() + (is_discontinuous() ? 1 : 0), coarse().dimension());
+  }
   const TimeLimits& time() const { return time_; }
   Policy policy() const { return Policy::read(root()["resilience"]); }
 
   /// Collective. How fast the latest step changed the solution, if `limits` ask for that.
   std::optional<double> change(const TimeLimits& limits) const;
+
+  /// Collective.
+  weald_pace pace() const;
+  /// Refuses a step of length `dt` that the physics knows to be unstable: as bad input if it is the
+  /// first.
+  void expect_stable(double dt, const weald_pace& pace, bool is_first) const;
 
   /// Once the outputs have published their fields too: resolves the case's own.
   void bind_fields();

@@ -70,7 +70,7 @@ void Progress::note() {
   host_.journal.note({{"steps", clock_.step()},
                       {"time", clock_.time()},
                       {"elements", host_.mesh().forest().global_count()},
-                      {"dofs", host_.space()->node_cuts().back()},
+                      {"dofs", host_.state.unknowns()},
                       {"seconds", seconds()},
                       {"peak_rss_bytes", static_cast<std::int64_t>(peak_bytes_)}});
 }
@@ -108,7 +108,7 @@ void Progress::announce(std::string_view type, Json fields) {
                    {"end_step", or_null(clock_.limits().steps)},
                    {"end_time", or_null(clock_.limits().end)},
                    {"elements", host_.mesh().forest().global_count()},
-                   {"dofs", host_.space()->node_cuts().back()},
+                   {"dofs", host_.state.unknowns()},
                    {"repair", loss::is_watching()},
                    {"processes", processes(crew_)}});
     host_.journal.start(type, fields);
@@ -117,6 +117,7 @@ void Progress::announce(std::string_view type, Json fields) {
                         {"message", ""},
                         {"job_id", job_id()},
                         {"ranks", host_.world.size()},
+                        {"threads", host_.tasks.size()},
                         {"recoveries", recoveries_},
                         {"state_hash", nullptr},
                         {"versions", versions()}});

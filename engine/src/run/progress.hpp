@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "observe/stopwatch.hpp"
 #include "parallel/crew.hpp"
+#include "parallel/stopwatch.hpp"
 #include "plugin/host.hpp"
 #include "run/clock.hpp"
 #include "run/request.hpp"

@@ -26,6 +26,7 @@ struct Request {
   bool is_steering = false;          ///< the overrides to check are meant for a running job
   std::optional<std::int64_t> step;  ///< to resume from
   std::optional<int> ranks;          ///< to check the case for, or that the launcher was asked for
+  int threads = 1;                   ///< of each rank
   std::optional<Recovery> recovery;
   double earlier_seconds = 0;  ///< of time.walltime, which went before a relaunch
   std::string token;           ///< random, and the same in all processes of one launch

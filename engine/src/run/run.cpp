@@ -21,7 +21,6 @@ Run::Run(const Crew& crew, const Request& request, Journal& journal, const Stopw
                     outputs_.rebuild();
                     checkpoints_.rebuild();
                   }),
-      balancing_(&problem_.root()["balancer"]),
       watch_(host_.world, launch, request),
       progress_(host_, crew, clock_, setup) {
   host_.time = [this] { return clock_.time(); };
@@ -53,7 +52,7 @@ void Run::take_turn() {
     const Drills::Scope drill = drills_.during(Drills::Act::adapt, clock_.step());
     simulation_.adapt(clock_.step(), clock_.elapsed());
   }
-  if (balancing_.fires(clock_)) simulation_.balance(clock_.step());
+  simulation_.balance(clock_);
 }
 
 bool Run::settle() {
@@ -71,11 +70,30 @@ void Run::initialise() {
   const bool is_solve = problem_.is_steady();
   const Drills::Scope drill =
       is_solve ? drills_.during(Drills::Act::step, 0) : Drills::Scope(host_);
+  if (is_solve) host_.world.effort().start();
   problem_.physics().call(&weald_physics_calls::initialise);
   if (!is_solve) return;
+  count_effort();
   drills_.after_step(0);
   host_.pass_midway();
   progress_.step(0, 0, stopwatch.seconds());
+}
+
+void Run::try_first_step() const {
+  if (clock_.reason_to_finish()) return;
+  const weald_pace pace = problem_.pace();
+  problem_.expect_stable(clock_.next_step(pace), pace, true);
+}
+
+double Run::count_effort() {
+  const double busy = host_.world.effort().stop();
+  simulation_.measure(busy);
+  if (host_.tasks.size() > 1 && !host_.tasks.was_used() &&
+      !std::exchange(has_warned_of_threads_, true)) {
+    host_.journal.warn(concat(problem_.physics().type(), " uses one thread of each rank, and not ",
+                              host_.tasks.size(), ". Use more ranks instead."));
+  }
+  return busy;
 }
 
 void Run::pass() {
@@ -93,22 +111,22 @@ void Run::step() {
   try {
     const Drills::Scope drill = drills_.during(Drills::Act::step, turn_.step);
     host_.world.effort().start();
-    weald_pace pace{sizeof pace, 0, 0, 0, 0, {}};
-    problem_.physics().call(&weald_physics_calls::pace, &pace);
+    weald_pace pace = problem_.pace();
     const double dt = clock_.foreseeing(clock_.next_step(pace), pace, [&](double time) {
       double rate = 0;
       problem_.physics().call(&weald_physics_calls::imposed_rate, time, &rate);
       return rate;
     });
+    problem_.expect_stable(dt, pace, turn_.step == 1);
     const double first_cfl = dt * pace.rate;
     progress_.check_cfl(first_cfl, pace.stable_cfl);
     outputs_.observe(clock_.elapsed(), dt);
     problem_.physics().call(&weald_physics_calls::advance, clock_.elapsed(), dt);
     // A state that has run away must never reach a checkpoint, or pass for a result.
-    problem_.physics().call(&weald_physics_calls::pace, &pace);
+    pace = problem_.pace();
     Clock::expect_sane(dt * pace.rate);
     is_running_away_ = progress_.check_growth(first_cfl, dt * pace.rate, pace.stable_cfl);
-    turn_.busy = host_.world.effort().stop();
+    turn_.busy = count_effort();
     drills_.after_step(turn_.step);
     host_.pass_midway();
     clock_.advance(dt, problem_.change(clock_.limits()));

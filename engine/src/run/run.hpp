@@ -44,6 +44,8 @@ public:
 
   /// Sets the state at time zero on the present mesh, or solves a steady problem.
   void initialise();
+  /// After that: refuses a first step that is too long, without taking it.
+  void try_first_step() const;
 
   Problem& problem() { return problem_; }
   Simulation& simulation() { return simulation_; }
@@ -53,6 +55,8 @@ private:
   /// Adapts the mesh to the first solution, and finds that anew.
   void pass();
   void step();
+  /// Ends the timing of a step or a steady solve, and returns this rank's seconds of computing.
+  double count_effort();
   /// Does what is due after a turn. Returns whether another follows.
   bool settle();
   /// Hears requests, samples the outputs, and notes which checkpoints are owed.
@@ -91,7 +95,6 @@ private:
   Outputs outputs_;
   Checkpoints checkpoints_;
   Simulation simulation_;
-  Trigger balancing_;
   Watch watch_;
   Progress progress_;
   std::optional<Leader> leader_;
@@ -104,6 +107,7 @@ private:
   bool has_set_out_ = false;
   bool has_moved_ = false;  // since then
   bool is_observed_ = false;
+  bool has_warned_of_threads_ = false;
   bool is_running_away_ = false;  // so that no checkpoint should replace a good one
   std::optional<std::string> reason_to_stop_;
 };

@@ -18,13 +18,6 @@ std::vector<std::int64_t> counts_of(const Cuts& cuts) {
   return counts;
 }
 
-/// The largest load of a rank over the mean.
-double imbalance(const Cuts& cuts) {
-  const std::vector<std::int64_t> counts = counts_of(cuts);
-  return static_cast<double>(std::ranges::max(counts)) * static_cast<double>(counts.size()) /
-         static_cast<double>(cuts.back());
-}
-
 /// Collective. The elements that were split, and the families that were merged.
 std::array<std::uint64_t, 2> count_changes(const Mesh& old, const Forest& adapted) {
   std::array<std::uint64_t, 2> counts{};
@@ -43,7 +36,7 @@ Simulation::Simulation(Problem& problem, std::function<void()> rebuild_others)
       host_(problem.host()),
       capacity_(problem, host_.world),
       base_(problem.root()["mesh"], problem.coarse()),
-      balancer_(host_, problem.root()["balancer"]),
+      balancing_(host_, problem.root()["balancer"], problem.policy().teams),
       rebuild_others_(std::move(rebuild_others)) {
   if (const Value* adapt = problem.root().find("adapt")) {
     adaptation_.emplace(host_, *adapt, base_);
@@ -58,7 +51,8 @@ double Simulation::uniform_elements() const {
 Forest::Pointer Simulation::base_forest(const std::function<bool(double)>& admit) const {
   const Topology& topology = problem_.coarse().topology();
   if (!admit(uniform_elements())) return nullptr;
-  Forest::Pointer forest = balanced(*Forest::uniform(host_.world, topology, base_.uniform_level()));
+  Forest::Pointer forest =
+      balancing_.first_partition(*Forest::uniform(host_.world, topology, base_.uniform_level()));
   while (true) {
     std::vector<Mark> marks;
     host_.world.together([&] { marks = base_.marks(forest->leaves()); });
@@ -69,7 +63,7 @@ Forest::Pointer Simulation::base_forest(const std::function<bool(double)>& admit
                split * ((1 << topology.dimension) - 1))) {
       return nullptr;
     }
-    forest = balanced(*forest->adapted(marks));
+    forest = balancing_.first_partition(*forest->adapted(marks));
   }
 }
 
@@ -99,7 +93,7 @@ void Simulation::restore(const Restoration& restoration) {
   if (!objection.empty()) throw Error(Fault::bad_input, "its ", objection);
   Forest::Pointer forest =
       Forest::of_leaves(host_.world, problem_.coarse().topology(), restoration.leaves());
-  if (!restoration.keeps_partition()) forest = balanced(*forest);
+  if (!restoration.keeps_partition()) forest = balancing_.first_partition(*forest);
   host_.state.clear_onto(space_on(std::move(forest)));
   restoration.fill(host_.state, restoration.run().at("identity").at("degree"));
 }
@@ -109,7 +103,7 @@ bool Simulation::adapt(std::int64_t step, double time) {
   const Timers::Scope timer(host_.timers, "adapt");
   const Forest::Pointer adapted = adaptation_->next_forest(time);
   host_.pass_midway();
-  const auto [refined, coarsened] = count_changes(space().mesh(), *adapted);
+  const auto [refined, coarsened] = count_changes(host_.mesh(), *adapted);
   const std::string objection = capacity_.objection(static_cast<double>(adapted->global_count()));
   if (!objection.empty()) throw Error(Fault::system, "adaptation cannot go on: ", objection);
   host_.journal.event("adapt", {{"step", step},
@@ -118,65 +112,52 @@ bool Simulation::adapt(std::int64_t step, double time) {
                                 {"elements", adapted->global_count()}});
   if (refined + coarsened == 0) return false;
 
-  const Space::Pointer target = space_on(balanced(*adapted));
+  const Balancing::Move move = balancing_.after_adaptation(*adapted);
+  const Space::Pointer target = space_on(move.forest);
   {
     const Timers::Scope carrying(host_.timers, "carry");
     carry_adapted(host_.state, *adapted, target);
   }
-  if (host_.world.size() > 1) report_balance(step, adapted->cuts());
+  report_balance(step, move);
   rebuild();
   return true;
 }
 
-void Simulation::balance(std::int64_t step) {
-  const Cuts before = forest()->cuts();
-  if (imbalance(before) <= balancer_.options().number("threshold")) return;
+void Simulation::balance(const Clock& clock) {
+  const std::optional<Balancing::Move> move = balancing_.after_step(clock);
+  if (!move) return;
   const Timers::Scope timer(host_.timers, "balance");
-  Forest::Pointer moved = balanced(*forest());
-  if (moved->cuts() == before) return;
-  carry_balanced(host_.state, space_on(std::move(moved)));
-  report_balance(step, before);
+  carry_balanced(host_.state, space_on(move->forest));
+  report_balance(clock.step(), *move);
   rebuild();
 }
 
-Forest::Pointer Simulation::balanced(const Forest& forest) const {
-  const std::vector<double> costs(forest.leaves().size(), 1);
-  const weald_load load{sizeof load,           forest.cuts()[host_.world.rank()],
-                        forest.global_count(), costs.size(),
-                        costs.data(),          1};
-  Cuts cuts(forest.cuts().size());
-  balancer_.call(&weald_balancer_calls::cut, &load, cuts.size(), cuts.data());
-  Cuts of_root = cuts;
-  host_.world.broadcast(of_root.data(), of_root.size() * sizeof(std::int64_t));
-  if (host_.world.any(cuts != of_root) || cuts.front() != 0 ||
-      cuts.back() != forest.global_count() || !std::ranges::is_sorted(cuts)) {
-    throw Error(Fault::defect, "the balancer \"", balancer_.type(), "\" must give every rank the ",
-                "same cuts, rising from 0 to the number of elements.");
-  }
-  return forest.partitioned(cuts);
-}
-
-Space::Pointer Simulation::space_on(Forest::Pointer forest) const {
+Space::Pointer Simulation::space_on(Forest::Pointer forest) {
   const Timers::Scope timer(host_.timers, "number");
+  since_move_began_ = {};
   const int degree = problem_.degree();
-  return std::make_shared<Space>(
-      std::make_shared<Mesh>(host_.world, problem_.coarse(), std::move(forest), degree), degree);
+  const bool is_continuous = host_.state.needs_continuous_space();
+  auto mesh = std::make_shared<Mesh>(host_.world, problem_.coarse(), std::move(forest), degree,
+                                     is_continuous);
+  return is_continuous ? std::make_shared<Space>(std::move(mesh), degree)
+                       : Space::without_nodes(std::move(mesh));
 }
 
 void Simulation::rebuild() {
   const Timers::Scope timer(host_.timers, "rebuild");
-  host_.batch_loop.reset();
+  host_.forget_elements();
   problem_.physics().rebuild();
   if (adaptation_) adaptation_->rebuild();
-  balancer_.rebuild();
   rebuild_others_();
+  balancing_.rebuild(since_move_began_.seconds());
 }
 
-void Simulation::report_balance(std::int64_t step, const Cuts& before) const {
+void Simulation::report_balance(std::int64_t step, const Balancing::Move& move) const {
+  if (!move.is_worth_telling) return;
   host_.journal.event("balance", {{"step", step},
-                                  {"imbalance_before", imbalance(before)},
-                                  {"imbalance_after", imbalance(forest()->cuts())},
-                                  {"elements_per_rank", counts_of(forest()->cuts())}});
+                                  {"imbalance_before", move.imbalance_before},
+                                  {"imbalance_after", move.imbalance_after},
+                                  {"elements_per_rank", counts_of(move.forest->cuts())}});
 }
 
 }  // namespace weald::engine

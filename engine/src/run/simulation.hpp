@@ -8,6 +8,7 @@
 
 #include "mesh/refinement.hpp"
 #include "run/adaptation.hpp"
+#include "run/balancing.hpp"
 #include "run/capacity.hpp"
 #include "run/problem.hpp"
 #include "state/snapshot.hpp"
@@ -19,9 +20,7 @@ public:
   /// `rebuild_others` rebuilds the plugins that this does not hold.
   Simulation(Problem& problem, std::function<void()> rebuild_others);
 
-  const Space& space() const { return *host_.space(); }
   std::int64_t elements() const { return forest()->global_count(); }
-  std::int64_t unknowns() const { return space().node_cuts().back(); }
 
   /// The elements of `mesh.level` alone.
   double uniform_elements() const;
@@ -45,21 +44,23 @@ public:
   }
   /// Returns whether the mesh has changed.
   bool adapt(std::int64_t step, double time);
-  /// Moves elements if the imbalance is past the balancer's threshold.
-  void balance(std::int64_t step);
+  /// After each step or steady solve, of which this rank has computed `busy` seconds.
+  void measure(double busy) { balancing_.measure(busy); }
+  /// Once after each step. Moves elements if that is due, and worth it.
+  void balance(const Clock& clock);
 
 private:
-  const Forest::Pointer& forest() const { return space().mesh().shared_forest(); }
-  Forest::Pointer balanced(const Forest& forest) const;
-  Space::Pointer space_on(Forest::Pointer forest) const;
-  void report_balance(std::int64_t step, const Cuts& before) const;
+  const Forest::Pointer& forest() const { return host_.mesh().shared_forest(); }
+  Space::Pointer space_on(Forest::Pointer forest);
+  void report_balance(std::int64_t step, const Balancing::Move& move) const;
 
   Problem& problem_;
   Host& host_;
   Capacity capacity_;
   BaseRefinement base_;
   std::optional<Adaptation> adaptation_;
-  Instance<weald_balancer_calls> balancer_;
+  Balancing balancing_;
+  Stopwatch since_move_began_;
   std::function<void()> rebuild_others_;
 };
 

@@ -18,9 +18,10 @@ public:
     if (options != nullptr && options->has("every")) schedule_ = options->schedule("every");
   }
 
-  void default_to_automatic() {
-    if (!schedule_) schedule_ = {Schedule::Unit::automatic, 0};
+  void default_to(const Schedule& schedule) {
+    if (!schedule_) schedule_ = schedule;
   }
+  void default_to_automatic() { default_to({Schedule::Unit::automatic, 0}); }
 
   bool is_scheduled() const { return schedule_.has_value(); }
   /// Such a one fires after each step, until it is given its interval.

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "observe/stopwatch.hpp"
+#include "parallel/stopwatch.hpp"
 #include "parallel/world.hpp"
 #include "run/inbox.hpp"
 #include "run/request.hpp"

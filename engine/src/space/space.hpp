@@ -24,6 +24,12 @@ public:
   /// Collective.
   Space(std::shared_ptr<const Mesh> mesh, int degree);
 
+  /// For a state that has no vector, and needs only the mesh.
+  static Pointer without_nodes(std::shared_ptr<const Mesh> mesh) {
+    return Pointer(new Space(std::move(mesh)));
+  }
+  bool has_nodes() const { return !node_cuts_.empty(); }
+
   /// Collective. The space of another degree on the same mesh.
   Pointer at_degree(int degree) const { return std::make_shared<Space>(mesh_, degree); }
 
@@ -99,6 +105,9 @@ public:
   }
 
 private:
+  explicit Space(std::shared_ptr<const Mesh> mesh)
+      : mesh_(std::move(mesh)), degree_(mesh_->degree()), hanging_(dimension(), degree_) {}
+
   void mark_sources(std::span<const std::size_t> claimants, std::span<const std::int32_t> numbers);
 
   std::shared_ptr<const Mesh> mesh_;

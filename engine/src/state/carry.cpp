@@ -9,6 +9,7 @@
 
 #include "mesh/lineage.hpp"
 #include "space/element_access.hpp"
+#include "state/discontinuous.hpp"
 
 namespace weald::engine {
 namespace {
@@ -102,7 +103,10 @@ void carry_balanced(Registry& state, const Space::Pointer& target) {
       store_unresolved(item.values, e, &records[e * width]);
     }
   }
-  for (ArrayItem& item : state.blocks) item.values = move(std::move(item.values), item.count);
+  for (BlockItem& item : state.blocks) {
+    item.values = move(std::move(item.values), item.count);
+    item.tails.redistribute(old.world(), old.forest().cuts(), target->mesh().forest().cuts());
+  }
   state.set_space(target);
 }
 
@@ -124,7 +128,11 @@ void carry_adapted(Registry& state, const Forest& adapted, const Space::Pointer&
     }
     item.values = std::move(carried);
   }
-  for (ArrayItem& item : state.blocks) {
+  for (BlockItem& item : state.blocks) {
+    if (item.is_discontinuous()) {
+      carry_discontinuous(item, old, adapted, target->mesh());
+      continue;
+    }
     if (item.transfer == Transfer::reset) {
       item.values.assign(target->mesh().element_count() * item.count, 0);
       continue;

@@ -16,10 +16,13 @@ std::uint64_t fingerprint(const Registry& state) {
       add(std::span(item.values.column(c), space.nodes()));
     }
   }
-  for (const auto* items : {&state.blocks, &state.scalars}) {
-    for (const ArrayItem& item : *items) {
-      if (!item.is_observer) add(std::span(item.values));
-    }
+  for (const BlockItem& item : state.blocks) {
+    if (!item.is_observer) add(std::span(item.values));
+    for (int e = 0; item.tails.width() > 0 && e < space.mesh().element_count(); ++e)
+      add(item.tails[e]);
+  }
+  for (const ArrayItem& item : state.scalars) {
+    if (!item.is_observer) add(std::span(item.values));
   }
   return hash;
 }

@@ -13,7 +13,7 @@
 
 namespace weald::engine {
 
-/// One record for each element, in forest order.
+/// One record for each element, or for each that has a tail, in forest order.
 struct Section {
   std::string name;
   std::uint64_t offset;

@@ -37,11 +37,32 @@ Vector& Registry::add_vector(const weald_item& item) {
   return vectors.emplace_back(admit(item, std::move(empty))).values;
 }
 
-ArrayItem& Registry::add_block(const weald_item& item, int nodes_per_element) {
+BlockItem& Registry::add_block(const weald_item& item, int nodes_per_element) {
   if (item.transfer == WEALD_INTERPOLATE && item.count % nodes_per_element != 0) {
     refuse(item, "which cannot be interpolated without a value at each node.");
   }
-  return blocks.emplace_back(admit(item, std::vector<double>()));
+  return blocks.emplace_back(BlockItem{admit(item, std::vector<double>())});
+}
+
+BlockItem& Registry::add_discontinuous(const weald_discontinuous_item& item, int nodes_per_element,
+                                       BlockItem::Amend amend) {
+  const std::size_t count = static_cast<std::size_t>(item.components) * nodes_per_element;
+  const weald_item block{sizeof block, item.name, count + item.extra_count, WEALD_INTERPOLATE, 0};
+  if (item.components <= 0) refuse(block, "which has no components.");
+  return blocks.emplace_back(BlockItem{admit(block, std::vector<double>()),
+                                       item.components,
+                                       std::move(amend),
+                                       {item.tail_width, 0}});
+}
+
+bool Registry::is_discontinuous() const {
+  return std::ranges::any_of(blocks, &BlockItem::is_discontinuous);
+}
+
+std::int64_t Registry::unknowns() const {
+  const Mesh& mesh = space_->mesh();
+  return is_discontinuous() ? mesh.forest().global_count() * mesh.nodes_per_element()
+                            : space_->node_cuts().back();
 }
 
 double* Registry::add_scalars(const weald_item& item) {
@@ -53,7 +74,11 @@ void Registry::clear_onto(Space::Pointer space) {
   for (VectorItem& item : vectors) {
     item.values = Vector(space_, Precision::full, static_cast<int>(item.count));
   }
-  for (ArrayItem& item : blocks) item.values.assign(space_->mesh().element_count() * item.count, 0);
+  const std::size_t elements = space_->mesh().element_count();
+  for (BlockItem& item : blocks) {
+    item.values.assign(elements * item.count, 0);
+    item.tails = {item.tails.width(), elements};
+  }
   for (ArrayItem& item : scalars) std::ranges::fill(item.values, 0);
 }
 

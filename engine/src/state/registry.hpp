@@ -4,12 +4,15 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include <weald/abi/discontinuous.h>
 #include <weald/abi/state.h>
 
 #include "space/vector.hpp"
+#include "state/tails.hpp"
 
 namespace weald::engine {
 
@@ -31,15 +34,34 @@ struct Item {
 using VectorItem = Item<Vector>;
 using ArrayItem = Item<std::vector<double>>;
 
+/// The members are those of discontinuous state: see <weald/abi/discontinuous.h>.
+struct BlockItem : ArrayItem {
+  using Amend = std::function<void(const weald_generation& before, const weald_generation& after)>;
+
+  int components = 0;
+  Amend amend = {};
+  Tails tails = {};
+
+  bool is_discontinuous() const { return components > 0; }
+};
+
 /// Items keep their addresses, since plugins hold them.
 class Registry {
 public:
   Vector& add_vector(const weald_item& item);
-  ArrayItem& add_block(const weald_item& item, int nodes_per_element);
+  BlockItem& add_block(const weald_item& item, int nodes_per_element);
+  BlockItem& add_discontinuous(const weald_discontinuous_item& item, int nodes_per_element,
+                               BlockItem::Amend amend);
   double* add_scalars(const weald_item& item);
 
   /// Throws if it is too late for a plugin to add what it calls `name`.
   void expect_open(const std::string& name) const;
+
+  /// Is the solution discontinuous? Its unknowns are then the nodes of every element.
+  bool is_discontinuous() const;
+  bool needs_continuous_space() const { return !is_discontinuous() || !vectors.empty(); }
+  /// Of one scalar field, on all ranks.
+  std::int64_t unknowns() const;
 
   /// Null until the first move.
   const Space::Pointer& space() const { return space_; }
@@ -49,7 +71,7 @@ public:
   void clear_onto(Space::Pointer space);
 
   std::deque<VectorItem> vectors;
-  std::deque<ArrayItem> blocks;  ///< [element][value]
+  std::deque<BlockItem> blocks;  ///< [element][value]
   std::deque<ArrayItem> scalars;
 
 private:

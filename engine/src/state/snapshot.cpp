@@ -7,8 +7,15 @@
 
 #include "space/element_access.hpp"
 #include "state/degree_change.hpp"
+#include "state/discontinuous.hpp"
 
 namespace weald::engine {
+namespace {
+
+std::string flags_name(const BlockItem& item) { return item.name + ": has tail"; }
+std::string tails_name(const BlockItem& item) { return item.name + ": tails"; }
+
+}  // namespace
 
 Snapshot::Snapshot(const Registry& state, std::int64_t step, nlohmann::ordered_json run)
     : state_(&state) {
@@ -27,23 +34,43 @@ Snapshot::Snapshot(const Registry& state, std::int64_t step, nlohmann::ordered_j
     };
     add(item.name, width * sizeof(double), {pack, item.is_observer, {}});
   }
-  for (const ArrayItem& item : state.blocks) {
+  for (const BlockItem& item : state.blocks) {
     add(item.name, item.count * sizeof(double),
         {[&item] { return std::as_bytes(std::span(item.values)); }, item.is_observer, {}});
+    if (item.tails.width() > 0) add_tails(item);
   }
   for (const ArrayItem& item : state.scalars) manifest_.scalars[item.name] = item.values;
 }
 
+void Snapshot::add_tails(const BlockItem& item) {
+  const auto hold = [this](std::vector<double> values) {
+    packed_ = std::move(values);
+    return std::as_bytes(std::span(packed_));
+  };
+  const Tails& tails = item.tails;
+  add(flags_name(item), sizeof(double),
+      {[hold, &tails] { return hold(tails.flags()); }, false, {}});
+  add(tails_name(item), tails.width() * sizeof(double),
+      {[hold, &tails] { return hold(tails.packed()); }, false, {}},
+      cuts_from_count(state_->space()->world(), tails.count()));
+}
+
 void Snapshot::add(const std::string& name, std::uint64_t record_bytes, Part part) {
+  add(name, record_bytes, std::move(part), manifest_.partition);
+}
+
+void Snapshot::add(const std::string& name, std::uint64_t record_bytes, Part part,
+                   const Cuts& cuts) {
+  part.first = cuts[state_->space()->world().rank()];
   manifest_.sections.push_back({name, byte_count_, record_bytes, 0});
   parts_.push_back(std::move(part));
-  byte_count_ += record_bytes * manifest_.partition.back();
+  byte_count_ += record_bytes * cuts.back();
 }
 
 Snapshot::Piece Snapshot::piece(std::size_t index) {
   Part& part = parts_.at(index);
   const Section& section = manifest_.sections[index];
-  const std::int64_t first = state_->space()->mesh().first_element();
+  const std::int64_t first = part.first;
   const std::span<const std::byte> bytes = part.pack();
   if (!part.checksum) part.checksum = hash_records(bytes, section.record_bytes, first);
   return {section.offset + first * section.record_bytes, bytes};
@@ -109,6 +136,33 @@ std::vector<Leaf> Restoration::leaves() const {
   return read<Leaf>(manifest_.sections.at(0), cuts_);
 }
 
+void Restoration::fill_discontinuous(BlockItem& item, const Mesh& mesh, int saved_degree) const {
+  const Cuts& cuts = mesh.forest().cuts();
+  const Section* section = manifest_.find(item.name);
+  const Section* flags = manifest_.find(flags_name(item));
+  const Section* tails = manifest_.find(tails_name(item));
+  const std::size_t width = section != nullptr ? section->record_bytes / sizeof(double) : 0;
+  const std::size_t tail_width = item.tails.width();
+  const bool is_regraded = saved_degree != mesh.degree();
+  const bool fits = is_regraded
+                        ? std::cmp_greater_equal(
+                              width, item.components * power(saved_degree + 1, mesh.dimension()))
+                        : width == item.count;
+  if (section == nullptr || !fits) {
+    throw Error(Fault::bad_input, "it lacks the state \"", item.name,
+                "\" in the form that this case needs. Resume with the options that it had.");
+  }
+  item.values = read<double>(*section, cuts);
+  // The values at the nodes can stand without the tails, as when a limiter is switched on or off.
+  if (flags != nullptr && tails != nullptr &&
+      (is_regraded || tails->record_bytes == tail_width * sizeof(double))) {
+    const std::vector<double> has_tail = read<double>(*flags, cuts);
+    item.tails = {tails->record_bytes / sizeof(double), has_tail,
+                  read<double>(*tails, cuts_of_tails(*world_, has_tail))};
+  }
+  if (is_regraded) regrade_discontinuous(item, mesh, saved_degree, width, tail_width);
+}
+
 void Restoration::fill(Registry& state, int saved_degree) const {
   const Mesh& mesh = state.space()->mesh();
   const DegreeChange change(mesh, saved_degree);
@@ -140,7 +194,9 @@ void Restoration::fill(Registry& state, int saved_degree) const {
            manifest_.scalars.at(item.name).size() == item.count;
   };
   for (const VectorItem& item : state.vectors) require(item, stored(item, vector_width(item)));
-  for (const ArrayItem& item : state.blocks) require(item, stored(item, item.count));
+  for (const BlockItem& item : state.blocks) {
+    require(item, item.is_discontinuous() || stored(item, item.count) != nullptr);
+  }
   for (const ArrayItem& item : state.scalars) require(item, has_scalars(item));
   const auto is_wanted = [&](const auto& item) {
     return has_all_resets || item.transfer != Transfer::reset;
@@ -159,7 +215,11 @@ void Restoration::fill(Registry& state, int saved_degree) const {
       store_unresolved(item.values, e, &records[e * width]);
     }
   }
-  for (ArrayItem& item : state.blocks) {
+  for (BlockItem& item : state.blocks) {
+    if (item.is_discontinuous()) {
+      fill_discontinuous(item, mesh, saved_degree);
+      continue;
+    }
     const Section* section = stored(item, item.count);
     if (section == nullptr || !is_wanted(item)) continue;
     item.values = read<double>(*section, mesh.forest().cuts());

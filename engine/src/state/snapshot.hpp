@@ -25,6 +25,7 @@ public:
     std::span<const std::byte> bytes;
   };
 
+  /// Collective.
   Snapshot(const Registry& state, std::int64_t step, nlohmann::ordered_json run);
 
   std::int64_t step() const { return manifest_.step; }
@@ -43,9 +44,12 @@ private:
     std::function<std::span<const std::byte>()> pack;
     bool is_observer;
     std::optional<std::uint64_t> checksum;  // of this rank's records
+    std::int64_t first = 0;
   };
 
+  void add(const std::string& name, std::uint64_t record_bytes, Part part, const Cuts& cuts);
   void add(const std::string& name, std::uint64_t record_bytes, Part part);
+  void add_tails(const BlockItem& item);
   void sum_checksums();
 
   const Registry* state_;
@@ -78,6 +82,7 @@ public:
 private:
   template <class T>
   std::vector<T> read(const Section& section, const Cuts& cuts) const;
+  void fill_discontinuous(BlockItem& item, const Mesh& mesh, int saved_degree) const;
 
   const World* world_;
   Manifest manifest_;

@@ -1,0 +1,61 @@
+#include "plugin/tables.hpp"
+
+namespace weald::engine {
+namespace {
+
+struct HostedTraversal {
+  Host* host;
+  Traversal traversal;
+};
+
+void run_stages(const HostedTraversal& hosted, std::span<const weald_stage> records) {
+  std::vector<Stage> stages;
+  for (const weald_stage& record : records) {
+    Stage& stage = stages.emplace_back();
+    stage.work = [&record](std::span<const std::int32_t> elements, int thread) {
+      check(record.work(record.user, elements.data(), elements.size(), thread));
+    };
+    for (weald_exchange* exchange : std::span(record.exchanges, record.exchange_count)) {
+      stage.shares.push_back(&behind(exchange));
+    }
+  }
+  hosted.traversal.run(hosted.host->tasks, stages, hosted.host->element_seconds);
+}
+
+}  // namespace
+
+const weald_tasks_api& tasks_api() {
+  static const weald_tasks_api table{
+      .size = sizeof table,
+      .thread_count = [](weald_run* run) { return behind(run).tasks.size(); },
+      .run_tasks =
+          [](weald_run* run, const weald_task_list* list) {
+            const auto work = [&](std::size_t task, int thread) {
+              check(list->work(list->user, task, thread));
+            };
+            return guarded([&] { behind(run).tasks.run_all(list->count, work, list->priorities); });
+          },
+      .create_traversal =
+          [](weald_run* run, const weald_traversal_plan* plan, weald_traversal** traversal) {
+            return guarded([&] {
+              Host& host = behind(run);
+              *traversal = reinterpret_cast<weald_traversal*>(new HostedTraversal{
+                  &host,
+                  {host.world, host.faces(), static_cast<Tasking>(plan->tasking), plan->grain,
+                   plan->groups}});
+            });
+          },
+      .destroy_traversal =
+          [](weald_traversal* traversal) { delete reinterpret_cast<HostedTraversal*>(traversal); },
+      .run_stages =
+          [](weald_traversal* traversal, const weald_stage* stages, std::size_t count) {
+            return guarded([&] {
+              run_stages(*reinterpret_cast<HostedTraversal*>(traversal), {stages, count});
+            });
+          },
+      .add_cost = [](weald_run* run, std::int32_t element,
+                     double seconds) { behind(run).element_seconds[element] += seconds; }};
+  return table;
+}
+
+}  // namespace weald::engine

@@ -1,0 +1,1 @@
+weald_add_plugin(balancer-measured measured.cpp)
