@@ -28,7 +28,7 @@ public:
   static Pointer without_nodes(std::shared_ptr<const Mesh> mesh) {
     return Pointer(new Space(std::move(mesh)));
   }
-  bool has_nodes() const { return !node_cuts_.empty(); }
+  bool has_nodes() const { return !node_cuts().empty(); }
 
   /// Collective. The space of another degree on the same mesh.
   Pointer at_degree(int degree) const { return std::make_shared<Space>(mesh_, degree); }
