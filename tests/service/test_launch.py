@@ -58,6 +58,20 @@ def test_ranks_on_several_nodes_do_not_count_against_this_one():
     assert YIELD in launch(64, SLURM_JOB_ID="1", SLURM_JOB_NUM_NODES="1").environment
 
 
+@pytest.mark.parametrize(
+    ("threads", "expected"), [(2, {BINDING}), (3, {BINDING, OVERSUBSCRIBE, YIELD})]
+)
+def test_threads_count_against_the_cores_and_are_not_bound_to_one(threads, expected):
+    command = parallel(["engine"], 2, "mpiexec", Cores(4, 4), {}, threads=threads)
+    assert {BINDING, OVERSUBSCRIBE, YIELD} & command.environment.keys() == expected
+
+
+def test_srun_is_told_the_cores_of_each_rank():
+    job = {"SLURM_JOB_ID": "1", "SLURM_CPUS_PER_TASK": "8", "WEALD_LAUNCHER": "srun"}
+    command = parallel(["engine"], 2, "mpiexec", Cores(4, 4), job, threads=8)
+    assert command.environment["SRUN_CPUS_PER_TASK"] == "8"
+
+
 def test_settings_of_the_user_win():
     own = {"OMPI_MCA_btl": "tcp,self", "OMP_NUM_THREADS": "3", YIELD: "0"}
     assert own.items() <= launch(8, **own).environment.items()

@@ -19,6 +19,17 @@ Overrides = Annotated[
         "May repeat.",
     ),
 ]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        "--threads",
+        "-t",
+        min=1,
+        max=1024,
+        metavar="THREADS",
+        help="The threads of each rank, which ADER-DG uses. Default: 1, or as before on a resume.",
+    ),
+]
 PluginPaths = Annotated[
     list[Path] | None,
     typer.Option(

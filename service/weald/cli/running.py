@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from weald.cli.options import Case, Folder, Overrides, PluginPaths, ranks_option
+from weald.cli.options import Case, Folder, Overrides, PluginPaths, Threads, ranks_option
 
 Image = Annotated[
     Path | None,
@@ -41,6 +41,7 @@ Partition = Annotated[str | None, typer.Option(metavar="P", help="The Slurm part
 def run(
     case: Case,
     ranks: Annotated[int | None, ranks_option("How many ranks share the mesh. Default: 1.")] = None,
+    threads: Threads = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -81,6 +82,7 @@ def run(
         account=account,
         partition=partition,
         resume=resume,
+        threads=threads,
         no_image=no_image,
     )
     raise typer.Exit(dispatch(job, bool(slurm)))
@@ -91,6 +93,7 @@ def resume(
     ranks: Annotated[
         int | None, ranks_option("How many ranks share the mesh. Default: as before.")
     ] = None,
+    threads: Threads = None,
     step: Annotated[
         int | None,
         typer.Option(min=0, metavar="N", help="Go on from this step's checkpoint, not the newest."),
@@ -106,8 +109,8 @@ def resume(
 ) -> None:
     """Go on from a checkpoint, on any number of ranks.
 
-    The ranks, the plugin folders, the image and Slurm's flags are those of the last launch, unless
-    given anew.
+    The ranks, the threads, the plugin folders, the image and Slurm's flags are those of the last
+    launch, unless given anew.
     """
     from weald.dispatch import dispatch
     from weald.folder.run_folder import RunFolder
@@ -121,6 +124,7 @@ def resume(
         plugin_paths or (),
         image,
         step=step,
+        threads=threads,
         time=time,
         account=account,
         partition=partition,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from weald.cli.options import Case, Overrides, PluginPaths, ranks_option
+from weald.cli.options import Case, Overrides, PluginPaths, Threads, ranks_option
 
 
 def _option(flag: str, metavar: str, description: str, least: int | None = None) -> object:
@@ -76,6 +76,7 @@ def submit(
         ),
     ] = None,
     ranks: Annotated[int, ranks_option("How many ranks share the mesh.")] = 1,
+    threads: Threads = None,
     launcher: Annotated[str, _option("--launcher", "NAME", "local or slurm.")] = "local",
     name: Annotated[
         str | None, _option("--name", "NAME", "What to call the run. Default: as the case file.")
@@ -97,6 +98,7 @@ def submit(
     launch = {
         "name": name or case.stem.encode(errors="replace").decode(),
         "ranks": ranks,
+        "threads": threads,
         "launcher": launcher,
         "time": time,
         "account": account,

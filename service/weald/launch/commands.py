@@ -97,7 +97,8 @@ class Commands:
                 flags = remains.srun_flags(processes)
                 environment.pop("SLURM_NTASKS_PER_NODE", None)
         words, mpiexec = [*program.words, *arguments], Installation.current().mpiexec
-        return mpi.parallel(words, processes, mpiexec, count_cores(), environment, flags)
+        threads = self._plan.settings.threads
+        return mpi.parallel(words, processes, mpiexec, count_cores(), environment, flags, threads)
 
     def _program(self, is_parallel: bool) -> mpi.Command:
         plan = self._plan

@@ -66,6 +66,7 @@ def parallel(
     cores: Cores,
     environment: Mapping[str, str],
     flags: Sequence[str] = (),
+    threads: int = 1,
 ) -> Command:
     """`program` as `processes` ranks, under the launcher in WEALD_LAUNCHER or else `mpiexec`."""
     launcher = own_launcher(environment)
@@ -77,9 +78,13 @@ def parallel(
     if not (in_allocation or launcher):
         settings |= _SHARED_MEMORY_ONLY | _own_session(environment)
     if not in_allocation or environment.get("SLURM_JOB_NUM_NODES") == "1":
-        settings |= _placement(processes, cores)
+        settings |= _placement(processes * threads, cores)
+    if threads > 1:
+        settings |= _UNBOUND  # By default all the threads of a rank would share one core.
     if uses_srun(environment):
         settings |= _END_AT_THE_FIRST_LOSS
+        if threads > 1:  # Some releases of srun do not inherit this from the job.
+            settings["SRUN_CPUS_PER_TASK"] = environment.get("SLURM_CPUS_PER_TASK", str(threads))
     words = [*(launcher or [mpiexec]), *flags, "-n", str(processes), *program]
     return Command(words, {**settings, **environment}, has_launcher=True)
 
@@ -109,8 +114,8 @@ def own_launcher(environment: Mapping[str, str]) -> list[str]:
         raise WealdError(f"WEALD_LAUNCHER is not a valid command: {error}.") from error
 
 
-def _placement(ranks: int, cores: Cores) -> dict[str, str]:
+def _placement(wanted: int, cores: Cores) -> dict[str, str]:
     """Binding counts from the first core, so it suits only a run that has the whole machine."""
-    if ranks > cores.usable:
+    if wanted > cores.usable:
         return CROWDED
-    return _UNBOUND if ranks < cores.total else {}
+    return _UNBOUND if wanted < cores.total else {}

@@ -27,6 +27,8 @@ class LaunchSettings:
     time: str | None = None
     account: str | None = None
     partition: str | None = None
+    threads: int = 1
+    """Of each rank."""
 
     def save(self, folder: RunFolder) -> None:
         paths = {
@@ -37,17 +39,18 @@ class LaunchSettings:
 
     @classmethod
     def load(cls, folder: RunFolder) -> "LaunchSettings":
-        """The settings of the last launch. A run of the bare engine leaves only its rank count."""
+        """The settings of the last launch. A run of the bare engine leaves only its counts."""
         document = read_document(folder.launch) or {}
         if document.get("version", _VERSION) != _VERSION:
             raise WealdError(
                 f"{folder.launch} has version {document['version']}, but this weald reads version "
                 f"{_VERSION}. Use a newer weald, or remove the file and give the flags again."
             )
-        ranks = document.get("ranks") or folder.read_summary().get("ranks")
+        counts = document if document.get("ranks") else folder.read_summary()
         image = _text(document, "image")
         return cls(
-            ranks=ranks if isinstance(ranks, int) and ranks > 0 else 1,
+            ranks=_count(counts, "ranks"),
+            threads=_count(counts, "threads"),
             plugin_paths=[Path(path) for path in _texts(document, "plugin_paths")],
             image=Path(image) if image else None,
             confined=bool(document.get("confined")),
@@ -58,6 +61,11 @@ class LaunchSettings:
             account=_text(document, "account"),
             partition=_text(document, "partition"),
         )
+
+
+def _count(document: Document, key: str) -> int:
+    value = document.get(key)
+    return value if isinstance(value, int) and value > 0 else 1
 
 
 def _text(document: Document, key: str) -> str | None:

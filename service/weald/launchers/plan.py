@@ -37,6 +37,8 @@ class Plan:
             words = ["run", engine.path_argument(self.case), "--output", folder]
         else:
             words = ["resume", folder, *([] if self.step is None else ["--step", str(self.step)])]
+        if self.settings.threads > 1:
+            words += ["--threads", str(self.settings.threads)]
         return words + engine.case_arguments(self.overrides, self.settings)
 
 
@@ -49,6 +51,7 @@ def plan_for(job: Job, warn: Warn) -> Plan:
     settings = replace(
         last,
         ranks=job.ranks or last.ranks,
+        threads=job.threads or last.threads,
         plugin_paths=job.plugin_paths or list(_still_there(last.plugin_paths, warn)),
         image=None if job.no_image else job.image or last.image or site_image,
         confined=job.confined or last.confined,

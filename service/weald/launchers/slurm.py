@@ -51,6 +51,7 @@ class SlurmLauncher:
         job = replace(
             job.absolute(),
             ranks=job.ranks or last.ranks,
+            threads=job.threads or last.threads,
             time=job.time or last.time,
             account=job.account or last.account,
             partition=job.partition or last.partition,
@@ -108,6 +109,8 @@ def _flags(job: Job, site: SiteProfile) -> Iterator[str]:
     output = str(job.folder.job_output)
     is_pattern = "%" in output or "\\" in output
     yield from (f"--output={os.devnull if is_pattern else output}", "--open-mode=append")
+    if job.threads and job.threads > 1:
+        yield f"--cpus-per-task={job.threads}"
     yield f"--chdir={job.folder.path}"
     lead = site.signal_before
     if limit := job.time or site.time:

@@ -60,8 +60,8 @@ class Actions:
             defaults, plugins = submission.order, self._settings.plugin_paths
         else:
             last = LaunchSettings.load(folder)
-            launcher = run.seen.launcher
-            defaults, plugins = Order(launcher=launcher, ranks=last.ranks), last.plugin_paths
+            defaults = Order(launcher=run.seen.launcher, ranks=last.ranks, threads=last.threads)
+            plugins = last.plugin_paths
         order = wish.order(defaults, self._settings.cores)
         case = folder.path / (order.case or folder.case.name)
         if wish.set:

@@ -20,7 +20,7 @@ class Dispatcher:
         """In order of arrival: no small job may pass a large one, which would then never start."""
         for run, entry in self._waiting(local=True):
             busy = self._register.busy_cores()
-            if busy > 0 and busy + entry.order.processes > self._settings.cores:
+            if busy > 0 and busy + entry.order.cores > self._settings.cores:
                 return
             if not self._start(run, entry):
                 return

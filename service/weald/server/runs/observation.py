@@ -33,6 +33,7 @@ class Observation:
     elements: int | None = None
     dofs: int | None = None
     seconds: float | None = None
+    threads: int = 1
     local_processes: int = 0
     """Those of a job of the `local` launcher that is alive on this host."""
     event_bytes: int = 0
@@ -75,11 +76,14 @@ def observe(folder: RunFolder, entry: Entry | None) -> Observation:
     job_id = summary.get("job_id") or None
     launcher = "slurm" if job_id else "local"
     ranks = _whole(summary.get("ranks"))
+    threads = _whole(summary.get("threads"))
     if record is not None and not is_ticket(record):
         launcher, ranks = record.launcher, record.job.ranks or ranks
+        threads = record.job.threads or threads
         job_id = None if launcher == "local" else record.handle.partition(":")[0] or None
     elif order is not None and (entry is not None or not summary):
         launcher, ranks, job_id = order.launcher, order.ranks, None
+        threads = order.threads
     is_local = record is not None and record.launcher == "local" and has_live_job(record)
 
     events, seconds = _lstat(folder.events), summary.get("seconds")
@@ -91,6 +95,7 @@ def observe(folder: RunFolder, entry: Entry | None) -> Observation:
         launcher=launcher,
         job_id=None if job_id is None else str(job_id)[:100],
         ranks=ranks,
+        threads=threads or 1,
         steps=_whole(summary.get("steps")),
         time=_number(summary.get("time")),
         elements=_whole(summary.get("elements")),

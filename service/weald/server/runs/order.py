@@ -27,10 +27,15 @@ class Order(BaseModel, frozen=True):
     partition: str | None = None
     extra_processes: int = 0
     """The spares and the further teams that the case puts on top of `ranks`."""
+    threads: int = 1
 
     @property
     def processes(self) -> int:
         return self.ranks + self.extra_processes
+
+    @property
+    def cores(self) -> int:
+        return self.processes * self.threads
 
     def laid_out(self, layout: Layout) -> "Order":
         extra = layout.processes(self.ranks) - self.ranks
@@ -51,6 +56,7 @@ class Order(BaseModel, frozen=True):
             account=self.account,
             partition=self.partition,
             extra_processes=self.extra_processes,
+            threads=self.threads,
         )
 
 

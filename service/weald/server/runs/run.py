@@ -52,6 +52,9 @@ class Run:
     @property
     def cores(self) -> int:
         """How many of this host's cores the run takes, whoever started it."""
+        return self._processes_here() * self.seen.threads
+
+    def _processes_here(self) -> int:
         seen, tally = self.seen, self.tally
         if seen.status.status != "running":
             return seen.local_processes

@@ -64,6 +64,7 @@ def _save(
         time=order.time,
         account=order.account,
         partition=order.partition,
+        threads=order.threads,
     )
     JobRecord(launcher, handle, token, job, baseline, failure).save()
     return token

@@ -22,6 +22,7 @@ class Launch(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     ranks: Annotated[int, Field(ge=1, le=10**7)] | None = None
+    threads: Annotated[int, Field(ge=1, le=1024)] | None = None
     launcher: str | None = None
     set: dict[str, JsonValue] | None = None
     time: str | None = None
@@ -51,6 +52,7 @@ class Launch(BaseModel):
         order = Order(
             launcher=launcher,
             ranks=ranks,
+            threads=self.threads or defaults.threads,
             case=defaults.case,
             overrides=defaults.overrides + self.overrides(),
             time=self.time or defaults.time,
@@ -76,8 +78,9 @@ class Launch(BaseModel):
 
 
 def expect_room(order: Order, cores: int) -> None:
-    if order.launcher == "local" and order.processes > (most := _RANKS_FOR_A_CORE * cores):
+    if order.launcher == "local" and order.cores > (most := _RANKS_FOR_A_CORE * cores):
         also = ", spares and teams included" if order.extra_processes else ""
+        also += ", each thread counted as one" if order.threads > 1 else ""
         raise invalid(
             "ranks", f"This machine runs at most {most} ranks{also}. Use fewer, or a scheduler."
         )
