@@ -14,6 +14,11 @@
 
 namespace weald {
 
+/// The grid of one place, for as long as that lives.
+inline Grid grid_at(const Point& place) {
+  return {{{place.data(), 1}, {&place[1], 1}, {&place[2], 1}}};
+}
+
 /// Declares `field`. `purpose` is the first sentence of its description.
 inline void declare_field(Schema& schema, const std::string& purpose) {
   schema

@@ -29,12 +29,21 @@ struct Derived {
     });
   }
 
-  void evaluate(const weald::Mesh& mesh, int element, double time, double* values) {
-    if (std::ranges::any_of(components, &weald::Formula::uses_geometry)) mesh.place(nodes, element);
+  int subcells(int element) const {
+    int most = 1;
+    for (const weald::Formula& component : components)
+      most = std::max(most, component.subcells(element));
+    return most;
+  }
+
+  void evaluate(const weald::Mesh& mesh, int element, weald::Sampler& points, double time,
+                double* values) {
+    if (std::ranges::any_of(components, &weald::Formula::uses_geometry))
+      mesh.place(points, element);
     reader.move_to(element);
     for (weald::Formula& component : components) {
-      component.evaluate(nodes, time, values, &reader);
-      values += nodes.size();
+      component.evaluate(points, time, values, &reader);
+      values += points.size();
     }
   }
 };
@@ -113,10 +122,18 @@ DerivedFields::DerivedFields(Host& host, const Case& source, const Value* sectio
                 weald::FieldReader(context),
                 weald::Sampler::of_nodes(mesh.dimension(), mesh.degree()),
                 {}});
-    state_->published.add_derived(name, static_cast<int>(components.size()),
-                                  [&host, &field, mesh](int element, double* values) {
-                                    field.evaluate(mesh, element, host.time(), values);
-                                  });
+    weald::FieldDetails details;
+    details.subcells = [&field](int element) { return field.subcells(element); };
+    details.sample = [&host, &field, mesh](int element, const weald::Grid& grid, double* values) {
+      weald::Sampler points = weald::Sampler::of_grid(mesh.dimension(), mesh.degree(), grid);
+      field.evaluate(mesh, element, points, host.time(), values);
+    };
+    state_->published.add_derived(
+        name, static_cast<int>(components.size()),
+        [&host, &field, mesh](int element, double* values) {
+          field.evaluate(mesh, element, field.nodes, host.time(), values);
+        },
+        std::move(details));
     field.names = names_of(context.fields().back());
     state_->expect_new(field, source);
   }

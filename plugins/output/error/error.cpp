@@ -95,7 +95,6 @@ private:
   template <class Visit>
   void for_each_point(double time, Visit visit) {
     const weald::Mesh mesh = context_.mesh();
-    const std::size_t nodes = mesh.nodes_per_element();
     const std::size_t points = sampler_.size();
     const std::size_t components = exact_.size();
     std::vector<double> computed(components * points);
@@ -105,8 +104,8 @@ private:
       for (int element = 0; element < mesh.element_count(); ++element) {
         mesh.place(sampler_, element);
         reader_.move_to(element);
+        reader_.sample(field_, sampler_, computed.data());
         for (std::size_t c = 0; c < components; ++c) {
-          sampler_.interpolate(reader_.values(field_) + c * nodes, &computed[c * points]);
           exact_[c].evaluate(sampler_, time, &exact[c * points]);
         }
         for (std::size_t q = 0; q < points; ++q) {

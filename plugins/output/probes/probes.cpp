@@ -18,7 +18,8 @@ class Probes final : public weald::Output {
 public:
   static void describe(weald::Schema& schema) {
     schema.summary(
-        "Evaluates fields at fixed points, by the elements' own polynomials. Each sample has one "
+        "Evaluates fields at fixed points, by the elements' own polynomials, or where a limiter "
+        "has acted by their sub-cells. Each sample has one "
         "row a point: its number from 0, its coordinates, and each component.");
     weald::declare_fields(schema, "The fields to evaluate.");
     schema.either(
@@ -49,7 +50,7 @@ public:
       const weald::Location& location = locations[point];
       if (location.is_outside()) refuse_outside(point);
       if (!location.is_here()) continue;
-      Probe& probe = probes_.emplace_back(Probe{point, location.element, {}});
+      Probe& probe = probes_.emplace_back(Probe{point, location.element, location.place, {}});
       for (int d = 0; d < dimension_; ++d) {
         probe.weights[d] = weald::interpolation(nodes, {location.place[d]});
       }
@@ -78,6 +79,7 @@ private:
   struct Probe {
     std::size_t point;
     int element;
+    weald::Point place;
     std::array<weald::Matrix, 3> weights;  // of the nodes along each direction
   };
 
@@ -87,6 +89,11 @@ private:
     const std::size_t nodes = context_.mesh().nodes_per_element();
     const auto& [x, y, z] = probe.weights;
     for (const weald::FieldChoice& field : fields_) {
+      if (reader_.subcells(field) > 1) {
+        row = std::copy_n(reader_.subcell_values(field, weald::grid_at(probe.place)),
+                          field.components(), row);
+        continue;
+      }
       for (int c = 0; c < field.components(); ++c) {
         product_.apply(dimension_, {&x, &y, &z}, 0, reader_.values(field) + c * nodes, row++);
       }

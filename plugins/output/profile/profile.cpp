@@ -205,6 +205,10 @@ private:
       }
       row += 1 + dimension_;
       for (const weald::FieldChoice& field : fields_) {
+        if (reader_.subcells(field) > 1) {
+          row = add_subcells(field, sites, row);
+          continue;
+        }
         const double* nodal = reader_.values(field);
         for (int c = 0; c < field.components(); ++c, nodal += weights.size()) {
           *row++ += std::inner_product(weights.begin(), weights.end(), nodal, 0.0);
@@ -212,6 +216,15 @@ private:
       }
     };
     for_cuts(exact_rule_size(), all_points(), nudges_, add);
+  }
+
+  /// Returns the end of the field's sums.
+  double* add_subcells(const weald::FieldChoice& field, const Sites& sites, double* sums) {
+    for (const Section::Site& site : sites) {
+      const double* samples = reader_.subcell_values(field, weald::grid_at(site.place));
+      for (int c = 0; c < field.components(); ++c) sums[c] += site.weight * samples[c];
+    }
+    return sums + field.components();
   }
 
   /// Calls `visit(element, point, sites)` for each element that the section of a point cuts.

@@ -157,18 +157,22 @@ std::vector<double> Raster::evaluate(const weald::FieldChoice& field,
   Interpolant interpolant(mesh_.dimension(), mesh_.degree());
   std::vector<double> values(slots_);
   int element = -1;
+  bool has_subcells = false;
   const double* nodal = nullptr;
   for (const Pixel& pixel : pixels_) {
     if (nodal == nullptr || pixel.element != element) {
       element = pixel.element;
       reader.move_to(element);
+      has_subcells = reader.subcells(field) > 1;
       nodal = reader.values(field);
     }
+    const double* samples =
+        has_subcells ? reader.subcell_values(field, weald::grid_at(pixel.place)) : nullptr;
     interpolant.move_to(pixel.place);
     double value = 0;
     double squares = 0;
     for (int c = 0; c < field.components(); ++c) {
-      value = interpolant.value(nodal + c * nodes);
+      value = has_subcells ? samples[c] : interpolant.value(nodal + c * nodes);
       squares += value * value;
     }
     values[pixel.slot] = field.components() == 1 ? value : std::sqrt(squares);

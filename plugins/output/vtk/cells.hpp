@@ -64,10 +64,8 @@ public:
     return point + degree - 2 * (point % (degree + 1));
   }
 
-  /// From one component at the element's nodes to the cell's equally spaced points.
-  void resample(int cell, const double* nodal, double* values) {
-    samplers_[are_faces_ ? faces_[cell].face : 0].interpolate(nodal, values);
-  }
+  /// Of the cell's equally spaced points.
+  weald::Sampler& sampler(int cell) { return samplers_[are_faces_ ? faces_[cell].face : 0]; }
 
   /// Of a face. Writes [point][direction].
   void normals(int cell, double* tuples) {

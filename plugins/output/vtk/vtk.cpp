@@ -45,8 +45,7 @@ public:
         points_(weald::power(mesh_.degree() + 1, cells_.dimension())),
         cell_(cells_.dimension(), mesh_.degree()),
         reader_(context),
-        coordinates_(static_cast<std::size_t>(mesh_.nodes_per_element()) * mesh_.dimension()),
-        resampled_(points_) {
+        coordinates_(static_cast<std::size_t>(mesh_.nodes_per_element()) * mesh_.dimension()) {
     add_points();
     add_cells();
     add_cell_data();
@@ -90,7 +89,12 @@ private:
   void add_points() {
     const auto fill = [this](int cell, double* tuples) {
       mesh_.coordinates(cells_.element(cell), coordinates_.data());
-      resample(cell, coordinates_.data(), mesh_.dimension(), 3, tuples);
+      resampled_.resize(static_cast<std::size_t>(mesh_.dimension()) * points_);
+      for (int i = 0; i < mesh_.dimension(); ++i) {
+        cells_.sampler(cell).interpolate(&coordinates_[i * mesh_.nodes_per_element()],
+                                         &resampled_[i * points_]);
+      }
+      interleave(mesh_.dimension(), 3, tuples);
     };
     arrays_.push_back(Array::of<double>(Section::points, "Points", points_, 3, fill));
   }
@@ -135,19 +139,18 @@ private:
     const int width = field.components() == 2 ? 3 : field.components();
     const auto fill = [this, field, width](int cell, double* tuples) {
       reader_.move_to(cells_.element(cell));
-      resample(cell, reader_.values(field), field.components(), width, tuples);
+      resampled_.resize(static_cast<std::size_t>(field.components()) * points_);
+      reader_.sample(field, cells_.sampler(cell), resampled_.data());
+      interleave(field.components(), width, tuples);
     };
     arrays_.push_back(Array::of<double>(Section::point_data, field.name(), points_, width, fill));
   }
 
-  /// From [component][node] to [equally spaced point][width], padded with zeros.
-  void resample(int cell, const double* nodal, int components, int width, double* tuples) {
-    for (int c = 0; c < components; ++c, nodal += mesh_.nodes_per_element()) {
-      cells_.resample(cell, nodal, resampled_.data());
-      for (int point = 0; point < points_; ++point) tuples[point * width + c] = resampled_[point];
-    }
-    for (int c = components; c < width; ++c) {
-      for (int point = 0; point < points_; ++point) tuples[point * width + c] = 0;
+  /// From resampled_, [component][point], to [point][width], padded with zeros.
+  void interleave(int components, int width, double* tuples) const {
+    for (int point = 0; point < points_; ++point) {
+      for (int c = 0; c < width; ++c)
+        *tuples++ = c < components ? resampled_[c * points_ + point] : 0;
     }
   }
 
