@@ -18,11 +18,12 @@ namespace weald::engine::testing {
 const World& world();
 
 /// Two trees each way, each turned at random, refined at random, and cut among the ranks at random,
-/// so that some may have no element. All of the outside is one boundary.
+/// so that some may have no element. All of the outside is one boundary, unless it is periodic over
+/// one or two trees.
 class RandomMesh {
 public:
-  RandomMesh(int dimension, unsigned seed, bool is_curved)
-      : dimension_(dimension), random_(seed), coarse_(build_trees(is_curved)) {
+  RandomMesh(int dimension, unsigned seed, bool is_curved, int period = 0)
+      : dimension_(dimension), period_(period), random_(seed), coarse_(build_trees(is_curved)) {
     forest = Forest::uniform(world(), coarse_.topology(), 0);
     for (int round = 0; round < 2; ++round) forest = scattered(*adapted(*forest, 0.3, 0));
   }
@@ -80,7 +81,9 @@ private:
     std::vector<std::int64_t> vertices;
     std::vector<Point> nodes;
     std::vector<std::int32_t> boundaries;
-    for (int tree = 0; tree < corners; ++tree) {
+    const int across = period_ == 1 ? 1 : 2;
+    const int trees_count = power(across, dimension_);
+    for (int tree = 0; tree < trees_count; ++tree) {
       const Turn turn = random_turn();
       const auto grid_line = [&](int d, int side) {
         return (tree >> turn.axes[d] & 1) + (side ^ (turn.flips >> d & 1));
@@ -89,17 +92,46 @@ private:
         std::array<int, 3> index{};
         for (int d = 0; d < dimension_; ++d) index[turn.axes[d]] = grid_line(d, corner >> d & 1);
         vertices.push_back(index[0] + 3 * index[1] + 9 * index[2]);
-        nodes.push_back({index[0] / 2.0, index[1] / 2.0, index[2] / 2.0});
+        nodes.push_back(
+            {1.0 * index[0] / across, 1.0 * index[1] / across, 1.0 * index[2] / across});
       }
       for (int face = 0; face < 2 * dimension_; ++face) {
         boundaries.push_back(grid_line(face / 2, face % 2) == 1 ? -1 : 0);
       }
     }
+    const std::vector<weald_periodic_pair> pairs =
+        period_ > 0 ? opposite_faces(nodes) : std::vector<weald_periodic_pair>();
     const char* name = "outside";
-    const weald_trees trees{sizeof trees,    dimension_,        corners, vertices.data(), 1,
-                            nodes[0].data(), boundaries.data(), 1,       &name,           0,
-                            nullptr};
+    const weald_trees trees{
+        sizeof trees,      dimension_, trees_count, vertices.data(), 1,           nodes[0].data(),
+        boundaries.data(), 1,          &name,       pairs.size(),    pairs.data()};
     return {trees, is_curved ? bend() : nullptr, "a random mesh"};
+  }
+
+  /// The faces whose corners meet after a shift by one along an axis.
+  std::vector<weald_periodic_pair> opposite_faces(const std::vector<Point>& nodes) const {
+    const int faces = 2 * dimension_;
+    const int sides = faces * static_cast<int>(nodes.size() >> dimension_);
+    const int corners = 1 << (dimension_ - 1);
+    const auto corner = [&](int side, int k) {
+      return nodes[(side / faces << dimension_) + face_corner(side % faces, k)];
+    };
+    std::vector<weald_periodic_pair> pairs;
+    for (int trial = 0; trial < sides * sides * dimension_; ++trial) {
+      const int a = trial % sides;
+      const int b = trial / sides % sides;
+      weald_periodic_pair pair{{a / faces, b / faces}, {a % faces, b % faces}, {}};
+      int met = 0;
+      for (int k = 0; k < corners * corners; ++k) {
+        Point shifted = corner(a, k / corners);
+        shifted[trial / sides / sides] += 1;
+        if (shifted != corner(b, k % corners)) continue;
+        pair.corners[k / corners] = k % corners;
+        ++met;
+      }
+      if (met == corners) pairs.push_back(pair);
+    }
+    return pairs;
   }
 
   /// Moves the inside, and leaves the boundary where it is.
@@ -114,6 +146,7 @@ private:
   }
 
   int dimension_;
+  int period_;
   std::mt19937 random_;
   CoarseMesh coarse_;
 };

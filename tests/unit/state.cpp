@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "random_mesh.hpp"
+#include "saved_state.hpp"
 #include "state/carry.hpp"
 #include "state/snapshot.hpp"
 
@@ -53,24 +54,8 @@ struct SampleState {
   double* scalars;
 };
 
-/// The whole array of a snapshot, on every rank.
-std::vector<std::byte> bytes_of(Snapshot& snapshot) {
-  std::vector<std::byte> bytes(snapshot.byte_count());
-  for (std::size_t index = 0; index < snapshot.piece_count(); ++index) {
-    const Snapshot::Piece piece = snapshot.piece(index);
-    std::ranges::copy(piece.bytes, bytes.begin() + static_cast<std::ptrdiff_t>(piece.offset));
-  }
-  MPI_Allreduce(MPI_IN_PLACE, bytes.data(), message_count(bytes.size()), MPI_BYTE, MPI_BOR,
-                world().communicator());
-  return bytes;
-}
-
-void restore(SampleState& sample, RandomMesh& mesh, const std::string& manifest,
-             const std::vector<std::byte>& bytes) {
-  const Restoration restoration(world(), Manifest::parse(manifest),
-                                [&](std::uint64_t offset, std::span<std::byte> target) {
-                                  std::copy_n(bytes.data() + offset, target.size(), target.data());
-                                });
+void restore(SampleState& sample, RandomMesh& mesh, const SavedState& saved) {
+  const Restoration restoration = saved.restoration();
   const Forest::Pointer forest = Forest::of_leaves(world(), mesh.topology(), restoration.leaves());
   sample.state.clear_onto(mesh.space(degree, mesh.scattered(*forest)));
   restoration.fill(sample.state, sample.state.space()->mesh().degree());
@@ -157,7 +142,7 @@ BOOST_AUTO_TEST_CASE(a_snapshot_comes_back_bit_for_bit_on_any_partition) {
   on_random_states([](RandomMesh& mesh, SampleState& sample, int dimension) {
     Snapshot snapshot(sample.state, 0, {});
     SampleState restored(dimension);
-    restore(restored, mesh, snapshot.manifest(), bytes_of(snapshot));
+    restore(restored, mesh, SavedState(snapshot));
     BOOST_TEST(restored.hash() == sample.hash());
     BOOST_TEST(distance(*restored.field, cubic) < 1e-13);
   });
@@ -168,19 +153,19 @@ BOOST_AUTO_TEST_CASE(any_flipped_bit_of_a_snapshot_is_noticed_by_every_rank) {
   SampleState sample(2);
   sample.fill(mesh.space(degree));
   Snapshot snapshot(sample.state, 5, {{"note", "text"}});
-  const std::vector<std::byte> sound = bytes_of(snapshot);
+  const SavedState sound(snapshot);
   const auto is_damage = [](const Error& error) { return error.fault() == Fault::system; };
   std::mt19937 random(2);
   for (int round = 0; round < 100; ++round) {
-    std::vector<std::byte> bytes = sound;
-    std::string manifest = snapshot.manifest();
+    SavedState damaged = sound;
+    auto& [bytes, manifest] = damaged;
     const std::span<std::byte> victim =
         round % 2 == 0 ? std::span(bytes) : std::as_writable_bytes(std::span(manifest));
     // The leaves come first and are few, and damage to them would be the worst.
     const std::size_t place = random() % (round % 4 == 0 ? sizeof(Leaf) * 8 : victim.size());
     victim[place] ^= std::byte{1} << random() % 8;
     SampleState restored(2);
-    BOOST_CHECK_EXCEPTION(restore(restored, mesh, manifest, bytes), Error, is_damage);
+    BOOST_CHECK_EXCEPTION(restore(restored, mesh, damaged), Error, is_damage);
   }
 }
 
