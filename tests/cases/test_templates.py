@@ -43,6 +43,14 @@ def test_function_serves_as_a_source_and_a_boundary_value(weald):
     assert weald.run(*build(weald, "function"), ranks=2).results["error"]["max"] < 1e-6
 
 
+def test_physics_of_shallow_water_follows_the_exact_dam_break(weald):
+    results = weald.run(*build(weald, "physics"), ranks=2).results
+    assert results["integrals"]["error"] < 3e-3
+    assert results["integrals"]["depth"] == pytest.approx(0.55, rel=1e-12)
+    assert min(results["probes"]["depth"]) > 0.099
+    assert 0 < np.mean(results["probes"]["limited"]) < 0.2
+
+
 def test_balancer_gives_the_first_rank_half_a_share(weald):
     run = weald.run(*build(weald, "balancer"), ranks=3)
     reader = vtkXMLUnstructuredGridReader()

@@ -33,6 +33,12 @@ struct Layout {
   DiscontinuousState::Amend amend = {};
 };
 
+/// The largest Kernel::rate() on one rank, and its element.
+struct Fastest {
+  double rate = 0;
+  int element = -1;
+};
+
 /// Stands between a step's candidate and the state. limiter.hpp has the one that weald uses.
 class Supervisor {
 public:
@@ -119,25 +125,29 @@ public:
   /// Collective. A CFL number of one is the limit of linear stability.
   Pace pace() {
     survey();
-    const World world = context_.world();
-    const auto largest = std::max_element(rates_.begin(), rates_.end());
-    const double mine = rates_.empty() ? 0 : *largest;
-    const double rate = world.max(mine);
-    const bool is_here = !rates_.empty() && mine == rate;
-    const double first = static_cast<double>(context_.mesh().first_element());
-    const double element = static_cast<double>(largest - rates_.begin());
-    const double fastest =
-        world.min(is_here ? first + element : std::numeric_limits<double>::max());
-    if (std::exchange(fastest_, fastest) != fastest) {
-      const bool is_mine = is_here && first + element == fastest;
-      position_ = is_mine ? middle_of(context_.mesh(), static_cast<int>(element)) : Point{};
-      world.sum_each(position_);
+    Fastest mine;
+    for (int e = 0; e < static_cast<int>(rates_.size()); ++e) {
+      if (rates_[e] > mine.rate) mine = {rates_[e], e};
     }
-    return {cfl_rate(rate), 0.9, std::numeric_limits<double>::max(), 1, position_};
+    return pace_of(mine);
   }
 
-  /// From Kernel::rate() to Pace::rate.
-  double cfl_rate(double rate) const { return rate / (2 * stable_step(reference_.degree)); }
+  /// Collective.
+  Pace pace_of(const Fastest& mine) {
+    constexpr double none = std::numeric_limits<double>::max();
+    const World world = context_.world();
+    const double rate = world.max(mine.rate);
+    const double number = mine.element >= 0 && mine.rate == rate
+                              ? static_cast<double>(context_.mesh().first_element() + mine.element)
+                              : none;
+    const double fastest = world.min(number);
+    if (std::exchange(fastest_, fastest) != fastest) {
+      const bool is_mine = number == fastest && number != none;
+      position_ = is_mine ? middle_of(context_.mesh(), mine.element) : Point{};
+      world.sum_each(position_);
+    }
+    return {rate / (2 * stable_step(reference_.degree)), 0.9, none, 1, position_};
+  }
 
   /// Collective.
   void advance(double time, double length) {
@@ -171,7 +181,7 @@ public:
         (layout_.is_in_place ? 1.0 : 2.0) * static_cast<double>(size_) +
         2 * reference_.dimension * layout_.trace_components * reference_.face_nodes;
     constexpr double bookkeeping = 1000;
-    return (sizeof(double) * values + bookkeeping) / power(reference_.degree, reference_.dimension);
+    return (sizeof(double) * values + bookkeeping) / reference_.nodes;
   }
 
   /// Writes `count` variables from `first` on as a Field does: [variable][Gauss-Lobatto node].
