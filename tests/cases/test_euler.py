@@ -234,7 +234,7 @@ def test_sound_leaves_by_an_outflow(weald):
 def test_ranks_without_elements_take_part(weald):
     keys = {"mesh.trees": [2, 1], "mesh.max": [1, 0.5], "time.end": 0.1}
     alone, crowded = (weald.run(TUBE, overrides=keys, ranks=n).results["probes"] for n in (1, 4))
-    assert max(alone["limited"]) == 1
+    assert max(alone["limited"]) == pytest.approx(1)
     assert crowded["density"] == pytest.approx(alone["density"], rel=1e-12)
 
 

@@ -35,6 +35,7 @@ public:
                            std::unique_ptr<Equations> equations)
       : context_(context),
         equations_(std::move(equations)),
+        transfer_(*equations_),
         scheme_(options, context, layout(options),
                 [this, options](const Reference& reference) {
                   return std::make_unique<LawKernel>(options, context_, reference, *equations_);
@@ -47,8 +48,10 @@ public:
 
   void rebuild() override {
     scheme_.rebuild();
-    if (limiter_) limiter_->rebuild();
     imposed_.reset();
+    if (!limiter_) return;
+    limiter_->rebuild();
+    limiter_->spread(transfer_.take_remainder());
   }
 
   [[gnu::cold]] void initialise() override {
@@ -100,10 +103,10 @@ private:
     Point position;
   };
 
-  Layout layout(const Options& options) const {
+  Layout layout(const Options& options) {
     const Layout layout{equations_->variables, 2 * equations_->variables};
     if (!options.flag("limiter")) return layout;
-    return Limiter::with_subcells(layout, *equations_, Scheme::degree_of(options, context_));
+    return Limiter::with_subcells(layout, *equations_, Scheme::degree_of(options, context_), transfer_);
   }
 
   const Imposed& imposed_at(double time) {
@@ -123,6 +126,7 @@ private:
 
   Context context_;
   std::unique_ptr<Equations> equations_;
+  LimitedTransfer transfer_;
   Scheme scheme_;
   LawFields fields_;
   GivenState initial_;

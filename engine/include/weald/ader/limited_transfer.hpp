@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include <weald/ader/detector.hpp>
@@ -23,7 +24,7 @@ inline void keep_subcells(Subcells& subcells, const double* cells, int cell_valu
 
 class LimitedTransfer {
 public:
-  explicit LimitedTransfer(const Equations& equations) : equations_(equations) {}
+  explicit LimitedTransfer(const Equations& equations) : equations_(equations), remainder_(equations.variables) {}
 
   /// As DiscontinuousState::Amend.
   [[gnu::cold]] void amend(const Generation& before, const Generation& after) {
@@ -45,10 +46,21 @@ public:
     for (double& shift : shifts) shift /= volume;
     for (int a = 0; a < after.count(); ++a) {
       const Terms jacobian = to_->jacobian(after, a);
-      to_->subcells.shift(shifts, cells[a]);
-      to_->subcells.make_admissible(jacobian, cells[a]);
+      Buffer shifted = cells[a];
+      to_->subcells.shift(shifts, shifted);
+      if (to_->subcells.make_admissible(jacobian, shifted)) {
+        cells[a] = std::move(shifted);
+      } else {
+        const double share = to_->subcells.volume_of(jacobian);
+        for (int c = 0; c < equations_.variables; ++c) remainder_[c] += share * shifts[c];
+      }
       keep_subcells(to_->subcells, cells[a], size, jacobian, after.record(a), after.add_tail(a));
     }
+  }
+
+  /// The amounts that this rank's new elements could not take and stay admissible, since the last call.
+  std::vector<double> take_remainder() {
+    return std::exchange(remainder_, std::vector<double>(remainder_.size()));
   }
 
 private:
@@ -134,6 +146,7 @@ private:
   }
 
   const Equations& equations_;
+  std::vector<double> remainder_;
   std::unique_ptr<Tools> from_, to_;
   Sweep regrading_;
   Buffer amounts_;

@@ -19,12 +19,11 @@ namespace weald::ader {
 class Limiter final : public Supervisor {
 public:
   /// Makes room for the limiter in a scheme's state.
-  static Layout with_subcells(Layout layout, const Equations& equations, int degree) {
+  static Layout with_subcells(Layout layout, const Equations& equations, int degree, LimitedTransfer& transfer) {
     layout.extra_count = 1;
     layout.tail_width = equations.variables * power(2 * degree + 1, equations.dimension);
-    layout.amend = [transfer = std::make_shared<LimitedTransfer>(equations)](
-                       const Generation& before, const Generation& after) {
-      transfer->amend(before, after);
+    layout.amend = [&transfer](const Generation& before, const Generation& after) {
+      transfer.amend(before, after);
     };
     return layout;
   }
@@ -66,7 +65,32 @@ public:
     found_.resize(count * watched_);
   }
 
-  const SubcellGrid& grid() const { return grid_; }
+  /// Collective. Adds amounts that have no place yet to the elements that can best bear them: those
+  /// whose positive quantities are furthest from zero.
+  [[gnu::cold]] void spread(std::vector<double> amounts) {
+    const World world = scheme_.context().world();
+    world.sum_each(amounts);
+    if (std::all_of(amounts.begin(), amounts.end(), [](double it) { return it == 0; })) return;
+    Worker& worker = *workers_[0];
+    std::vector<double> shares(ways_.size());
+    double whole = 0;
+    for (int e = 0; e < static_cast<int>(shares.size()); ++e) {
+      const double* tail = scheme_.records().tail(e);
+      if (tail != nullptr) std::copy_n(tail, cell_values_, +worker.cells);
+      if (tail == nullptr) worker.subcells.average(scheme_.state(e), jacobian(e), worker.cells);
+      if (!equations_.admits(grid_.cells, worker.cells, bounds(e))) continue;
+      shares[e] = 1;
+      for (std::size_t k = 0; k < watched_; ++k) shares[e] *= bounds(e)[k].low;
+      whole += shares[e] * worker.subcells.volume_of(jacobian(e));
+    }
+    whole = world.sum(whole);
+    const int nodes = scheme_.reference().nodes;
+    for (int e = 0; e < static_cast<int>(shares.size()); ++e) {
+      for (int k = 0; k < equations_.variables * nodes; ++k) {
+        scheme_.state(e)[k] += amounts[k / nodes] * shares[e] / whole;
+      }
+    }
+  }
 
   /// The element's polynomial is new. If it does not stand for `samples` of the same data at the
   /// middles of the sub-cells, they take its place.
