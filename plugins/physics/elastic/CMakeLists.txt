@@ -1,0 +1,1 @@
+weald_add_plugin(physics-elastic elastic.cpp material.cpp tensors.cpp)
