@@ -79,6 +79,12 @@ inline Teuchos::ParameterList read_parameters(const weald::Options& given,
   return list;
 }
 
+/// Does this choice of Ifpack2's relaxation sweep in one direction only?
+inline bool is_one_sided(const std::string& relaxation) {
+  return relaxation.find("Gauss-Seidel") != std::string::npos &&
+         relaxation.find("Symmetric") == std::string::npos;
+}
+
 /// The gist of a Trilinos exception, on one line: without the source line and the failed test that
 /// lead it, or the listings that may follow.
 inline std::string reason_of(const std::exception& error) {

@@ -7,6 +7,7 @@
 #include "plugin/tables.hpp"
 #include "space/assembly.hpp"
 #include "space/element_matrices.hpp"
+#include "space/low_order.hpp"
 #include "space/prolongation.hpp"
 
 namespace weald::engine {
@@ -107,6 +108,7 @@ weald_status visit_rows(const weald_operator* self, weald_status (*visit)(void*,
 }
 
 constexpr weald_rows_api rows_api{sizeof(weald_rows_api), visit_rows<assemble>};
+constexpr weald_rows_api low_order_rows_api{sizeof(weald_rows_api), visit_rows<assemble_low_order>};
 
 void outline(const weald_operator* self, weald_outline& result) {
   const Host& host = behind(behind(self).run);
@@ -128,6 +130,7 @@ const void* find_extension(const weald_operator* self, const char* text) {
   if (name == WEALD_OPERATOR_DIAGONAL) return &diagonal_api;
   if (name == WEALD_OPERATOR_NULL_SPACE) return &null_space_api;
   if (name == WEALD_OPERATOR_ROWS) return &rows_api;
+  if (name == WEALD_OPERATOR_LOW_ORDER_ROWS) return &low_order_rows_api;
   if (!std::holds_alternative<Helmholtz>(behind(self).form)) return nullptr;
   if (name == WEALD_OPERATOR_COARSEN) return &coarsen_api;
   if (name == WEALD_OPERATOR_ELEMENT_MATRICES) return &element_matrices_api;

@@ -43,6 +43,20 @@ public:
   /// The diagonal of what apply_unresolved() applies.
   void diagonal(const Group& group, T shift, V* result);
 
+  /// One of the metric terms at a quadrature point, times the point's weight.
+  V metric(const Group& group, int point, int index) {
+    const Terms& terms = terms_of(group);
+    const V* values = &values_[terms.metric];
+    return terms.shape == Shape::curved ? values[point * metric_terms(space_->dimension()) + index]
+                                        : weights_[point] * values[index];
+  }
+
+  /// What the boundary's transfer adds to the diagonal at one of the elements' own nodes.
+  V transfer(const Group& group, int position) {
+    const Terms& terms = terms_of(group);
+    return terms.has_surface ? values_[terms.surface + position] : V{};
+  }
+
 private:
   struct Terms {
     Shape shape = Shape::cartesian;

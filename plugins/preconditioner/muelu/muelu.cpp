@@ -1,13 +1,8 @@
 // Algebraic multigrid by smoothed aggregation (Vaněk, Mandel and Brezina 1996), from Trilinos.
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <numeric>
 #include <stdexcept>
-#include <utility>
 
-#include <weald/weald.hpp>
+#include <weald/algebraic_preconditioner.hpp>
 
 #include "../../trilinos/parameters.hpp"
 #include "hierarchy.hpp"
@@ -15,30 +10,11 @@
 
 namespace {
 
-/// Makes a matrix whose null space is the constants positive definite, by adding to its first
-/// diagonal entry. For a right side without a mean, that only decides the solution's constant.
-void remove_null_space(weald::SparseRows& rows, const weald::Layout& layout) {
-  if (layout.global_nodes == 1 && layout.owned == 1) {
-    rows = {{0, 1}, {0}, {1.0}};  // one periodic element, whose matrix is zero
-    return;
-  }
-  for (std::size_t i = 0; i < layout.owned; ++i) {
-    const auto row = static_cast<std::int64_t>(layout.first_node + i);
-    const auto columns = rows.columns.begin();
-    const auto values = rows.values.begin();
-    double& diagonal =
-        values[std::lower_bound(columns + rows.starts[i], columns + rows.starts[i + 1], row) -
-               columns];
-    // The round-off of many rows in single precision would outweigh what one row gains.
-    diagonal -= std::accumulate(values + rows.starts[i], values + rows.starts[i + 1], 0.0);
-    if (row == 0) diagonal *= 2;
-  }
-}
-
-class SmoothedAggregation final : public weald::Preconditioner {
+class SmoothedAggregation final : public weald::AlgebraicPreconditioner {
 public:
   static void describe(weald::Schema& schema) {
-    schema.summary("One cycle of MueLu's algebraic multigrid, on the assembled matrix.");
+    schema.summary("One cycle of MueLu's algebraic multigrid, by smoothed aggregation.");
+    describe_matrix(schema, "low-order");
     schema
         .text("parameters",
               "MueLu's parameters by name, as in {\"cycle type\": V, \"aggregation: drop tol\": "
@@ -50,48 +26,44 @@ public:
         .otherwise("{}");
   }
 
-  SmoothedAggregation(const weald::Options& options, const weald::Operator& op)
-      : world_(op.context().world()), singular_(op.is_singular()) {
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
     const weald::Options given = options["parameters"];
-    const Teuchos::ParameterList settings = muelu::read_settings(given, world_.size());
-    const weald::Layout layout = op.vector().layout();
-    weald::SparseRows rows = op.rows();
-    if (singular_) remove_null_space(rows, layout);
+    weald::Traits traits;
+    if (given.size() > 0) {
+      blaming(given,
+              [&] { muelu::Hierarchy::try_out(muelu::read_settings(given, 1, system.degree)); });
+      muelu::judge_symmetry(given, traits);
+    }
+    traits.rows_per_rank = 1000;
+    traits.bytes = 45 * entries_of(options, system);
+    return traits;
+  }
+
+  SmoothedAggregation(const weald::Options& options, const weald::Operator& op)
+      : AlgebraicPreconditioner(op) {
+    const weald::Options given = options["parameters"];
+    const auto settings = muelu::read_settings(given, world().size(), weald::Outline(op).degree);
+    blaming(given, [&] {
+      hierarchy_ = std::make_unique<muelu::Hierarchy>(rows_of(options, op), layout().components,
+                                                      world(), settings);
+    });
+  }
+
+private:
+  template <class Work>
+  static void blaming(const weald::Options& given, Work work) {
     try {
-      hierarchy_ = std::make_unique<muelu::Hierarchy>(std::move(rows), layout, world_, settings);
+      work();
     } catch (const std::logic_error& error) {
       if (given.size() == 0) throw;
       given.fail("MueLu refused these parameters: ", trilinos::reason_of(error));
     }
   }
 
-  void apply(const weald::Vector& residual, weald::Vector& correction) override {
-    const weald::Layout layout = residual.layout();
-    weald::with_precision(residual.precision(), [&](auto zero) {
-      using Real = decltype(zero);
-      hierarchy_->cycle(
-          layout.components,
-          [&](int c, weald::Span<double> right_side) {
-            std::copy_n(residual.read<Real>().component(c), layout.owned, right_side.begin());
-            if (singular_) remove_mean(right_side, layout.global_nodes);
-          },
-          [&](int c, weald::Span<double> solution) {
-            if (singular_) remove_mean(solution, layout.global_nodes);
-            std::copy_n(solution.begin(), layout.owned, correction.write<Real>().component(c));
-          });
-    });
-    correction.share_owned();
+  void solve(weald::Span<const double> right_side, weald::Span<double> solution) override {
+    hierarchy_->cycle(right_side.data(), solution.data());
   }
 
-private:
-  void remove_mean(weald::Span<double> owned, std::int64_t global_nodes) const {
-    const double sum = world_.sum(std::accumulate(owned.begin(), owned.end(), 0.0));
-    const double mean = sum / static_cast<double>(global_nodes);
-    for (double& value : owned) value -= mean;
-  }
-
-  weald::World world_;
-  bool singular_;
   std::unique_ptr<muelu::Hierarchy> hierarchy_;
 };
 

@@ -29,7 +29,7 @@ constexpr std::array withheld = {"xml parameter file",
                                  "parameterlist: syntax",
                                  "use external multigrid package"};
 
-Teuchos::ParameterList defaults(int ranks) {
+Teuchos::ParameterList defaults(int ranks, [[maybe_unused]] int degree) {
   Teuchos::ParameterList list;
   list.set("verbosity", "none");
   // Visiting the first coarse level twice costs little, since it has 10 to 30 times fewer rows.
@@ -60,7 +60,7 @@ Teuchos::ParameterList default_relaxation() {
 
 }  // namespace
 
-Teuchos::ParameterList read_settings(const weald::Options& given, int ranks) {
+Teuchos::ParameterList read_settings(const weald::Options& given, int ranks, int degree) {
   Teuchos::ParameterList of_smoother;
   Ifpack2::getValidParameters(of_smoother);
   of_smoother.remove("hypre: Dump", false);
@@ -68,7 +68,7 @@ Teuchos::ParameterList read_settings(const weald::Options& given, int ranks) {
   for (const char* name : withheld) valid.remove(name, false);
   valid.setParameters(of_smoother);
 
-  Teuchos::ParameterList settings = defaults(ranks);
+  Teuchos::ParameterList settings = defaults(ranks, degree);
   Teuchos::ParameterList smoother;
   for (const auto& entry : trilinos::read_parameters(given, valid, "MueLu")) {
     (of_smoother.isParameter(entry.first) ? smoother : settings)
@@ -79,6 +79,21 @@ Teuchos::ParameterList read_settings(const weald::Options& given, int ranks) {
   }
   settings.sublist("smoother: params").setParameters(smoother);
   return settings;
+}
+
+void judge_symmetry(const weald::Options& given, weald::Traits& traits) {
+  const auto text = [&](const char* name) { return given.has(name) ? given.text(name) : ""; };
+  const auto blame = [&](const char* name, bool is_cause) {
+    if (is_cause && given.has(name)) traits.not_symmetric(given[name], "leave this parameter out");
+  };
+  blame("relaxation: type", trilinos::is_one_sided(text("relaxation: type")));
+  blame("smoother: pre or post", text("smoother: pre or post") != "both");
+  for (const char* name : {"smoother: pre type", "smoother: post type"}) {
+    blame(name, text("smoother: pre type") != text("smoother: post type"));
+  }
+  for (const char* name : {"smoother: type", "smoother: pre type"}) {
+    blame(name, weald::folded_name(text(name)) == "ilut");
+  }
 }
 
 }  // namespace muelu

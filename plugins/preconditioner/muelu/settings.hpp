@@ -1,6 +1,7 @@
 // The parameter list that MueLu is set up with.
 #pragma once
 
+#include <weald/assessment.hpp>
 #include <weald/options.hpp>
 
 #include "../../trilinos/parameters.hpp"
@@ -8,6 +9,9 @@
 namespace muelu {
 
 /// weald's defaults for this many ranks, overridden by the `parameters` that the case gives.
-Teuchos::ParameterList read_settings(const weald::Options& given, int ranks);
+Teuchos::ParameterList read_settings(const weald::Options& given, int ranks, int degree);
+
+/// Notes in `traits` which of the `given` parameters, if any, makes the cycle unsymmetric.
+void judge_symmetry(const weald::Options& given, weald::Traits& traits);
 
 }  // namespace muelu

@@ -5,24 +5,24 @@
 #include <MueLu_Hierarchy.hpp>
 #include <MueLu_ParameterListInterpreter.hpp>
 #include <MueLu_SmootherBase.hpp>
-#include <Teuchos_DefaultMpiComm.hpp>
-#include <Xpetra_CrsMatrixFactory.hpp>
 #include <Xpetra_CrsMatrixWrap.hpp>
-#include <Xpetra_MapFactory.hpp>
 #include <Xpetra_MultiVectorFactory.hpp>
+#include <Xpetra_TpetraCrsMatrix.hpp>
+#include <Xpetra_TpetraMultiVector.hpp>
 #pragma GCC visibility pop
+
+#include "../../trilinos/tpetra.hpp"
 
 namespace muelu {
 
-using Local = Tpetra::Map<>::local_ordinal_type;
-using Global = Tpetra::Map<>::global_ordinal_type;
-using Node = Tpetra::Map<>::node_type;
+using trilinos::Global;
+using trilinos::Local;
+using Node = trilinos::Map::node_type;
 
 template <template <class...> class Template>
 using Instance = Template<double, Local, Global, Node>;
 
 using Map = Xpetra::Map<Local, Global, Node>;
-using MapFactory = Xpetra::MapFactory<Local, Global, Node>;
 using Matrix = Instance<Xpetra::Matrix>;
 using MultiVector = Instance<Xpetra::MultiVector>;
 using MultiVectorFactory = Instance<Xpetra::MultiVectorFactory>;

@@ -6,12 +6,14 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <string>
 #include <utility>
 
 #include <weald/weald.hpp>
 
 #include "columns.hpp"
 #include "method.hpp"
+#include "residual_log.hpp"
 
 namespace {
 
@@ -81,6 +83,24 @@ public:
         .otherwise("{}");
   }
 
+  static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    const belos::Method checked(options);
+    const std::string method = options.text("method");
+    const weald::Options preconditioner = options["preconditioner"];
+    if (method == "cg" || method == "minres") {
+      return system.assess_symmetric(preconditioner, "Belos's " + method);
+    }
+    weald::Traits traits = system.assess(preconditioner);
+    if (method == "bicgstab" && !traits.is_linear()) {
+      weald::Options(traits.nonlinear.option)
+          .fail(
+              "bicgstab needs a preconditioner that is the same linear map in every iteration, and "
+              "this one is not. Choose the method gmres.");
+    }
+    if (method == "gmres") traits.bytes += 20 * sizeof(double) * system.components * system.nodes;
+    return traits;
+  }
+
   BelosSolver(const weald::Options& options, const weald::Operator& op)
       : method_(options),
         preconditioner_(weald::make_preconditioner(options["preconditioner"], op)) {}
@@ -102,10 +122,15 @@ public:
     problem.setInitResVec(Teuchos::rcp(b.CloneCopy()));
     problem.setProblem();
 
-    const auto manager = method_.create(goal.residual / initial, goal.iterations);
+    belos::ResidualLog log;
+    const auto manager =
+        method_.create(goal.residual / initial, goal.iterations,
+                       listener().hear != nullptr ? log.parameters() : Teuchos::ParameterList());
     manager->setProblem(Teuchos::rcpFromRef(problem));
     try {
-      if (manager->solve() == Belos::Converged) {
+      const bool has_converged = manager->solve() == Belos::Converged;
+      log.replay([&](double relative) { report(relative * initial); });
+      if (has_converged) {
         return {manager->getNumIters(), manager->achievedTol() * initial};
       }
       return {manager->getNumIters(), residual_norm(system, right_side, solution)};

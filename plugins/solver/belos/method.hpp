@@ -45,8 +45,10 @@ public:
   }
 
   /// A solver without a past, which stops once the residual has fallen by `reduction`.
-  Teuchos::RCP<Manager> create(double reduction, std::int64_t iterations) const {
+  Teuchos::RCP<Manager> create(double reduction, std::int64_t iterations,
+                               const Teuchos::ParameterList& further = {}) const {
     const auto settings = Teuchos::parameterList(settings_);
+    settings->setParameters(further);
     settings->set("Convergence Tolerance", reduction);
     constexpr std::int64_t most = std::numeric_limits<int>::max();
     settings->set("Maximum Iterations", static_cast<int>(std::min(iterations, most)));

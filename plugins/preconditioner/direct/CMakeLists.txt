@@ -1,0 +1,7 @@
+include(WealdTrilinos)
+weald_find_trilinos(Amesos2)
+if(TARGET weald::trilinos::Amesos2)
+  weald_add_plugin(preconditioner-direct direct.cpp LIBRARIES weald::trilinos::Amesos2)
+else()
+  weald_omit_plugin(preconditioner-direct preconditioner direct trilinos-all-dev)
+endif()

@@ -1,0 +1,7 @@
+include(WealdTrilinos)
+weald_find_trilinos(Ifpack2)
+if(TARGET weald::trilinos::Ifpack2)
+  weald_add_plugin(preconditioner-ifpack2 ifpack2.cpp LIBRARIES weald::trilinos::Ifpack2)
+else()
+  weald_omit_plugin(preconditioner-ifpack2 preconditioner ifpack2 trilinos-all-dev)
+endif()

@@ -1,0 +1,1 @@
+weald_add_plugin(solver-direct direct.cpp)
