@@ -29,6 +29,7 @@ set_tests_properties(unit unit-on-three-ranks PROPERTIES ENVIRONMENT "${any_mach
 set(WEALD_PLUGIN_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 weald_add_plugin(physics-laplacian benchmarks/laplacian.cpp)
 weald_add_plugin(output-mishap plugins/mishap.cpp)
+weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
 # Only so that clang-tidy sees the templates. tests/cases builds them as a user would.
 file(GLOB templates RELATIVE ${PROJECT_SOURCE_DIR}/templates ../templates/*/plugin.cpp)

@@ -26,10 +26,14 @@ using Teuchos::RCP;
 
 using Ranks = RCP<const Teuchos::Comm<int>>;
 
+/// Kokkos cannot start twice, so it is never finalised.
+inline void start_kokkos() {
+  if (!Kokkos::is_initialized()) Kokkos::initialize();
+}
+
 /// Collective.
 inline Ranks ranks_of(MPI_Comm communicator) {
-  // Kokkos cannot start twice, so it is never finalised.
-  if (!Kokkos::is_initialized()) Kokkos::initialize();
+  start_kokkos();
   return Teuchos::rcp(new Teuchos::MpiComm<int>(communicator));
 }
 inline Ranks ranks_of(const weald::World& world) {

@@ -1,74 +1,16 @@
-"""The solvers that come from other libraries: muelu, belos and cholesky."""
+"""The solvers that come from other libraries: muelu, belos and cholesky, and native parameters."""
 
 import pytest
+
+from cases.systems import cube, error, floating, hanging, iterations, poisson, square
 
 on_one_and_three_ranks = pytest.mark.parametrize("ranks", [1, 3])
 
 BELOS_METHODS = ["gmres", "cg", "bicgstab", "minres"]
 
 
-def poisson(solver, mesh, degree, exact, source, boundary):
-    return {
-        "parameters": {"exact": exact},
-        "mesh": {"type": "box", **mesh},
-        "degree": degree,
-        "physics": {
-            "type": "poisson",
-            "source": source,
-            "boundary": {"default": boundary},
-            "solvers": {"u": {"type": "cg", "tolerance": 1e-10, **solver}},
-        },
-        "output": [
-            {"type": "error", "field": "u", "exact": "exact", "up_to_constant": "flux" in boundary}
-        ],
-    }
-
-
-def hanging(degree=3, **solver):
-    """A solution that lies in the space, on a mesh with hanging faces and edges."""
-    mesh = {
-        "min": [0, 0, 0],
-        "max": [2, 1, 1],
-        "trees": [2, 1, 1],
-        "level": 1,
-        "refine": [{"where": "x + y + z < 0.1", "level": 3}],
-    }
-    return poisson(solver, mesh, degree, "x^2*y + y*z^2 - x", "-4*y", {"value": "exact"})
-
-
-def floating(**solver):
-    """Nothing fixes the solution's constant."""
-    mesh = {
-        "min": [0, 0],
-        "max": [1, 1],
-        "periodic": ["x"],
-        "level": 2,
-        "refine": [{"where": "x + y < 0.1", "level": 4}],
-    }
-    return poisson(solver, mesh, 4, "2*y^3 - 3*y^2", "6 - 12*y", {"flux": 0})
-
-
-def square(level, degree, **solver):
-    mesh = {"min": [0, 0], "max": [1, 1], "level": level}
-    return poisson(solver, mesh, degree, "x*y + x", 0, {"value": "exact"})
-
-
-def cube(level, **solver):
-    """Trilinear elements, as on multigrid's coarsest level."""
-    mesh = {"min": [0, 0, 0], "max": [1, 1, 1], "level": level}
-    return poisson(solver, mesh, 1, "x*y*z + y", 0, {"value": "exact"})
-
-
 def muelu(parameters):
     return {"type": "muelu", "parameters": parameters}
-
-
-def iterations(run):
-    return run.summary["solves"]["u"]["iterations"]
-
-
-def error(run):
-    return run.results["error"]["max"]
 
 
 @on_one_and_three_ranks
@@ -96,7 +38,7 @@ def test_muelu_preconditions_high_degrees_in_silence(weald, case, ranks):
 
 @pytest.mark.parametrize("case", [hanging, floating])
 def test_muelu_solves_its_coarsest_level_exactly_across_ranks(weald, case):
-    run = weald.run(case(preconditioner=muelu({"max levels": 1})), ranks=3)
+    run = weald.run(case(preconditioner=muelu({"max levels": 1}) | {"matrix": "exact"}), ranks=3)
     assert iterations(run) == 1
 
 
@@ -259,6 +201,12 @@ def test_flow_resumes_bit_for_bit(weald):
         ("muelu", "xml parameter file: mine.xml", "that a case can set"),
         ("muelu", "cycle type: X", "cycle type"),
         ("muelu", '"relaxation: type": X', "Symmetric Gauss-Seidel"),
+        ("ifpack2", '"fact: iluk level of fill": 2', '"fact: iluk level-of-fill"?'),
+        ("ifpack2", '"relaxation: sweeps": 2', "ilu has no parameter"),
+        ("ifpack2", '"schwarz: combine mode": X', "combine mode"),
+        ("hypre", "StrongTreshold: 0.5", 'Did you mean "StrongThreshold"?'),
+        ("hypre", "RelaxType: 55", "one of 0, 3"),
+        ("direct", "Pivot: 1", "tacho has no parameter"),
         ("belos", "Num Block: 3", 'Did you mean "Num Blocks"?'),
         ("belos", "Orthogonalization Constant: much", "a number"),
         ("belos", "Convergence Tolerance: 0.1", "that a case can set"),
@@ -267,7 +215,7 @@ def test_flow_resumes_bit_for_bit(weald):
 )
 def test_bad_parameter_names_its_line_once(weald, solver, parameter, hint):
     choice = f"{{type: {solver}, parameters: {{{parameter}}}}}"
-    if solver == "muelu":
+    if solver not in ("belos", "direct"):
         choice = f"{{type: cg, preconditioner: {choice}}}"
     case = f"""\
 mesh: {{type: box, min: [0, 0], max: [1, 1], level: 3}}
@@ -278,7 +226,7 @@ physics:
   solvers:
     u: {choice}
 """
-    output = weald.run(case, ranks=2, expect=2).output
+    output = weald("check", weald.case_file(case), expect=2).output
     assert output.count(".yaml:7:") == 1
     assert hint in output
     assert "Throw" not in output

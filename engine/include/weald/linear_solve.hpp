@@ -128,6 +128,8 @@ private:
     const double enough = std::max(tolerance_ * scale, absolute_tolerance_);
     const double goal =
         std::max((learns ? share_ : 1) * enough, 8 * epsilon * std::max(scale, progress.residual));
+    // A solver that has broken down may leave a vast solution, whose round-off excuses anything.
+    const double highest_floor = 1e-3 * std::max(scale, progress.residual);
     while (progress.residual > goal) {
       const double before = progress.residual;
       progress.iterations +=
@@ -136,7 +138,8 @@ private:
       progress.residual = measure(residual);
       if (history_) history_->confirm(progress.residual / scale);
       solution.add(1, correction_);
-      const bool is_done = progress.residual <= goal || progress.residual <= floor(solution);
+      const bool is_done = progress.residual <= goal || (progress.residual <= highest_floor &&
+                                                         progress.residual <= floor(solution));
       if (std::exchange(learns, false)) projection_.learn(system(), solution, correction_, image_);
       if (is_done) return true;
       if (progress.iterations >= max_iterations_ || progress.residual > 0.999 * before) {
@@ -174,11 +177,15 @@ private:
   }
 
   [[noreturn]] void fail(const weald_solve_report& report) const {
+    const bool ran_out = report.iterations >= max_iterations_;
     throw Error(Fault::numerics, "the ", name_, " solve did not converge: ", choice_.text("type"),
-                report.iterations >= max_iterations_ ? " ran out of iterations" : " stagnated",
-                " after ", report.iterations, ", at a relative residual of ", report.residual,
-                " where the tolerance is ", tolerance_, ". Raise max_iterations or choose a ",
-                "stronger preconditioner, at ", choice_.where(), ".");
+                ran_out ? " ran out of iterations" : " stagnated or broke down", " after ",
+                report.iterations, ", at a relative residual of ", report.residual,
+                " where the tolerance is ", tolerance_, ". ",
+                ran_out
+                    ? "Raise max_iterations or choose a stronger preconditioner"
+                    : "Choose a looser tolerance or another method, such as gmres with multigrid",
+                ", at ", choice_.where(), ".");
   }
 
   Context context_;

@@ -7,49 +7,27 @@
 #include <cstdint>
 #include <iomanip>
 #include <limits>
-#include <stdexcept>
-#include <string>
-
-#include "../../trilinos/parameters.hpp"
-#include "../../trilinos/tpetra.hpp"
-
-#pragma GCC visibility push(default)
-#include <Amesos2_Factory.hpp>
-#pragma GCC visibility pop
+#include <memory>
+#include <vector>
 
 #include <weald/algebraic_preconditioner.hpp>
 #include <weald/matrix_solver.hpp>
 
+#include "amesos_factors.hpp"
 #include "options.hpp"
+#ifdef HAVE_AMESOS2_TACHO
+#include "tacho_factors.hpp"
+#endif
 
 namespace {
 
-using trilinos::MultiVector;
-using trilinos::RCP;
-using Factors = Amesos2::Solver<trilinos::Matrix, MultiVector>;
-
-/// Not yet computed.
-RCP<Factors> make_factors(const weald::Options& options,
-                          const RCP<const trilinos::Matrix>& matrix) {
-  const std::string method = options.text("method");
-  if (!Amesos2::query(method)) {
-    options["method"].fail("this Trilinos was built without ", method,
-                           ". Choose the other method, or cg with multigrid.");
-  }
-  RCP<Factors> factors = Amesos2::create<trilinos::Matrix, MultiVector>(method, matrix);
-  const weald::Options given = options["parameters"];
-  const Teuchos::ParameterList valid = *factors->getValidParameters();
-  const std::string name = factors->name();
-  const auto settings = Teuchos::parameterList("Amesos2");
-  settings->sublist(name) = trilinos::read_parameters(
-      given, valid.isSublist(name) ? valid.sublist(name) : Teuchos::ParameterList(),
-      "Amesos2's " + method);
-  try {
-    factors->setParameters(settings);
-  } catch (const std::logic_error& error) {
-    given.fail("Amesos2 refused these parameters: ", trilinos::reason_of(error));
-  }
-  return factors;
+std::unique_ptr<direct::Factors> make_factors(const weald::Options& options,
+                                              const weald::SparseRows& rows, int components) {
+#ifdef HAVE_AMESOS2_TACHO
+  if (options.text("method") == "tacho")
+    return std::make_unique<direct::TachoFactors>(rows, components);
+#endif
+  return std::make_unique<direct::AmesosFactors>(options, rows, components);
 }
 
 /// The entries of a Cholesky factor after a minimum-degree ordering, fitted to runs on squares and
@@ -68,8 +46,8 @@ public:
   }
 
   static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
-    make_factors(options,
-                 trilinos::make_matrix(trilinos::trial_rows(2), trilinos::this_rank_alone()));
+    direct::AmesosFactors::choose(
+        options, trilinos::make_matrix(trilinos::trial_rows(2), trilinos::this_rank_alone()));
     weald::Traits traits;
     traits.bytes = bytes_if_they_fit(options, system);
     traits.rows_per_rank = std::numeric_limits<double>::infinity();
@@ -80,8 +58,8 @@ public:
       : AlgebraicPreconditioner(op), gathering_(op.context(), layout().owned, 1) {
     // Adaptation may have enlarged the mesh since it was assessed.
     world().on_root([&] { bytes_if_they_fit(options, weald::Outline(op)); });
-    weald::SparseRows rows = gathering_.gather(rows_of(options, op));
-    world().on_root([&] { factorise(options, std::move(rows)); });
+    const weald::SparseRows rows = gathering_.gather(rows_of(options, op));
+    world().on_root([&] { factorise(options, rows); });
   }
 
 private:
@@ -102,15 +80,9 @@ private:
     return bytes;
   }
 
-  void factorise(const weald::Options& options, weald::SparseRows rows) {
-    const RCP<const trilinos::Matrix> matrix =
-        trilinos::make_matrix(rows, trilinos::this_rank_alone());
-    rows = {};
-    b_ = Teuchos::rcp(new MultiVector(matrix->getRowMap(), layout().components));
-    x_ = Teuchos::rcp(new MultiVector(matrix->getRowMap(), layout().components));
-    factors_ = make_factors(options, matrix);
+  void factorise(const weald::Options& options, const weald::SparseRows& rows) {
     try {
-      factors_->symbolicFactorization().numericFactorization();
+      factors_ = make_factors(options, rows, layout().components);
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& error) {
@@ -125,18 +97,13 @@ private:
   void solve(weald::Span<const double> right_side, weald::Span<double> solution) override {
     const auto stride = static_cast<std::size_t>(layout().global_nodes);
     gathering_.gather(right_side.data(), layout().components, whole_.data(), stride);
-    if (world().is_root()) {
-      trilinos::copy_in(whole_.data(), *b_);
-      factors_->solve(x_.get(), b_.get());
-      trilinos::copy_out(*x_, whole_.data());
-    }
+    if (factors_) factors_->solve(whole_.data());
     gathering_.scatter(whole_.data(), stride, layout().components, solution.data());
   }
 
   weald::Gathering gathering_;
   // On the root:
-  RCP<Factors> factors_;
-  RCP<MultiVector> b_, x_;
+  std::unique_ptr<direct::Factors> factors_;
   std::vector<double> whole_;
 };
 

@@ -98,7 +98,7 @@ public:
   static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
     expect_countable(options, system.nodes);
     weald::Traits traits;
-    hypre::Settings(options["parameters"], system.dimension).judge_symmetry(traits);
+    hypre::Settings(options["parameters"]).judge_symmetry(traits);
     traits.rows_per_rank = 1000;
     traits.bytes = 50 * entries_of(options, system);
     return traits;
@@ -107,7 +107,7 @@ public:
   BoomerAmg(const weald::Options& options, const weald::Operator& op)
       : AlgebraicPreconditioner(op) {
     expect_countable(options, static_cast<double>(layout().global_nodes));
-    const hypre::Settings settings(options["parameters"], op.context().mesh().dimension());
+    const hypre::Settings settings(options["parameters"]);
     // hypre lives as long as the process, like this library.
     [[maybe_unused]] static const HYPRE_Int started = HYPRE_Init();
     HYPRE_ClearAllErrors();

@@ -106,8 +106,8 @@ double read_value(const Parameter& parameter, const weald::Options& option) {
 
 // HMIS coarsening with extended+i interpolation, and l1 Gauss-Seidel, which converges on any
 // partition: forward on the way down, and backward on the way up.
-Settings::Settings(const weald::Options& given, int dimension)
-    : values_{{"StrongThreshold", dimension == 2 ? 0.25 : 0.25},
+Settings::Settings(const weald::Options& given)
+    : values_{{"StrongThreshold", 0.25},
               {"CoarsenType", 10},
               {"InterpType", 6},
               {"PMaxElmts", 4},

@@ -13,7 +13,7 @@ namespace hypre {
 class Settings {
 public:
   /// weald's defaults, overridden by the `parameters` that the case gives. Refuses bad ones.
-  Settings(const weald::Options& given, int dimension);
+  explicit Settings(const weald::Options& given);
 
   void apply_to(HYPRE_Solver solver) const;
 

@@ -39,8 +39,9 @@ public:
       settings_.set("schwarz: use reordering", true);
       settings_.set("inner preconditioner name", name_ == "ilu" ? "RILUK" : "ILUT");
     }
-    for (const auto& [key, entry] : given) {
-      (key.rfind("schwarz:", 0) == 0 ? settings_ : own).setEntry(key, entry);
+    for (const auto& entry : given) {
+      const std::string& key = entry.first;
+      (key.rfind("schwarz:", 0) == 0 ? settings_ : own).setEntry(key, entry.second);
     }
     (is_factorisation() ? settings_.sublist("inner preconditioner parameters") : settings_)
         .setParameters(own);
@@ -75,11 +76,12 @@ private:
     if (name_ == "ilu") valid.set("fact: iluk level-of-fill", 1);
     if (name_ == "ilut")
       valid.set("fact: ilut level-of-fill", 1.0).set("fact: drop tolerance", 0.0);
-    for (const auto& [key, entry] : all) {
+    for (const auto& entry : all) {
+      const std::string& key = entry.first;
       // The correction starts from zero, and no plugin writes files while it is set up.
       const bool is_withheld =
           key.find("zero starting") != std::string::npos || key.find("dump") != std::string::npos;
-      if (key.rfind(name_ + ":", 0) == 0 && !is_withheld) valid.setEntry(key, entry);
+      if (key.rfind(name_ + ":", 0) == 0 && !is_withheld) valid.setEntry(key, entry.second);
     }
     return valid;
   }

@@ -30,8 +30,7 @@ public:
     const weald::Options given = options["parameters"];
     weald::Traits traits;
     if (given.size() > 0) {
-      blaming(given,
-              [&] { muelu::Hierarchy::try_out(muelu::read_settings(given, 1, system.degree)); });
+      blaming(given, [&] { muelu::Hierarchy::try_out(muelu::read_settings(given, 1)); });
       muelu::judge_symmetry(given, traits);
     }
     traits.rows_per_rank = 1000;
@@ -42,7 +41,7 @@ public:
   SmoothedAggregation(const weald::Options& options, const weald::Operator& op)
       : AlgebraicPreconditioner(op) {
     const weald::Options given = options["parameters"];
-    const auto settings = muelu::read_settings(given, world().size(), weald::Outline(op).degree);
+    const auto settings = muelu::read_settings(given, world().size());
     blaming(given, [&] {
       hierarchy_ = std::make_unique<muelu::Hierarchy>(rows_of(options, op), layout().components,
                                                       world(), settings);

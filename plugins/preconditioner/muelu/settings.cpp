@@ -29,7 +29,7 @@ constexpr std::array withheld = {"xml parameter file",
                                  "parameterlist: syntax",
                                  "use external multigrid package"};
 
-Teuchos::ParameterList defaults(int ranks, [[maybe_unused]] int degree) {
+Teuchos::ParameterList defaults(int ranks) {
   Teuchos::ParameterList list;
   list.set("verbosity", "none");
   // Visiting the first coarse level twice costs little, since it has 10 to 30 times fewer rows.
@@ -60,7 +60,7 @@ Teuchos::ParameterList default_relaxation() {
 
 }  // namespace
 
-Teuchos::ParameterList read_settings(const weald::Options& given, int ranks, int degree) {
+Teuchos::ParameterList read_settings(const weald::Options& given, int ranks) {
   Teuchos::ParameterList of_smoother;
   Ifpack2::getValidParameters(of_smoother);
   of_smoother.remove("hypre: Dump", false);
@@ -68,7 +68,7 @@ Teuchos::ParameterList read_settings(const weald::Options& given, int ranks, int
   for (const char* name : withheld) valid.remove(name, false);
   valid.setParameters(of_smoother);
 
-  Teuchos::ParameterList settings = defaults(ranks, degree);
+  Teuchos::ParameterList settings = defaults(ranks);
   Teuchos::ParameterList smoother;
   for (const auto& entry : trilinos::read_parameters(given, valid, "MueLu")) {
     (of_smoother.isParameter(entry.first) ? smoother : settings)

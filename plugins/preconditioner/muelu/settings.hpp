@@ -9,7 +9,7 @@
 namespace muelu {
 
 /// weald's defaults for this many ranks, overridden by the `parameters` that the case gives.
-Teuchos::ParameterList read_settings(const weald::Options& given, int ranks, int degree);
+Teuchos::ParameterList read_settings(const weald::Options& given, int ranks);
 
 /// Notes in `traits` which of the `given` parameters, if any, makes the cycle unsymmetric.
 void judge_symmetry(const weald::Options& given, weald::Traits& traits);

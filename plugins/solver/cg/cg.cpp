@@ -1,6 +1,9 @@
 // Preconditioned conjugate gradients (Hestenes and Stiefel 1952).
 
+#include <cmath>
+#include <cstdint>
 #include <memory>
+#include <optional>
 
 #include <weald/weald.hpp>
 
@@ -33,9 +36,13 @@ public:
     Progress progress{0, r_.norm()};
     const double near_round_off = 1e-9 * progress.residual;
     double rho = 0;
+    double least = progress.residual;
+    std::int64_t since_least = 0;
     while (progress.residual > goal.residual && progress.iterations < goal.iterations) {
       preconditioner_->apply(r_, z_);
       const double previous_rho = std::exchange(rho, r_.dot(z_));
+      std::optional<Vector> kept;
+      if (++since_least % patience == 0) kept.emplace(z_.similar()).assign(z_);
       if (progress.iterations == 0) {
         std::swap(p_, z_);
       } else {
@@ -51,11 +58,21 @@ public:
       if (progress.residual < near_round_off && a.is_singular()) r_.remove_mean();
       progress = {progress.iterations + 1, r_.norm()};
       report(progress.residual);
+      if (progress.residual < 0.99 * least) {
+        least = progress.residual;
+        since_least = 0;
+      }
+      // The residual may stall for long while the error falls, but it then stays orthogonal to
+      // the last preconditioned one. It does not if the preconditioner is unsymmetric after all.
+      if (kept && std::abs(r_.dot(*kept)) > 0.1 * rho) break;
     }
     return progress;
   }
 
 private:
+  /// The iterations without progress between tests of whether there will be any.
+  static constexpr std::int64_t patience = 50;
+
   std::unique_ptr<weald::Preconditioner> preconditioner_;
   Vector r_, z_, p_;
 };
