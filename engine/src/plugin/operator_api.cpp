@@ -4,6 +4,7 @@
 #include <weald/abi/element_matrices.h>
 
 #include "plugin/assessment.hpp"
+#include "plugin/element_loop_api.hpp"
 #include "plugin/tables.hpp"
 #include "space/assembly.hpp"
 #include "space/element_matrices.hpp"
@@ -134,6 +135,7 @@ const void* find_extension(const weald_operator* self, const char* text) {
   if (!std::holds_alternative<Helmholtz>(behind(self).form)) return nullptr;
   if (name == WEALD_OPERATOR_COARSEN) return &coarsen_api;
   if (name == WEALD_OPERATOR_ELEMENT_MATRICES) return &element_matrices_api;
+  if (name == WEALD_OPERATOR_ELEMENT_LOOP) return &element_loop_api();
   return nullptr;
 }
 

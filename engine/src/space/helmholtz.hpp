@@ -27,6 +27,7 @@ public:
   const Space& space() const { return *level_->space; }
   Precision precision() const { return precision_; }
   int components() const { return level_->form->components; }
+  const HelmholtzForm& form() const { return *level_->form; }
   double shift() const { return shift_; }
   void set_shift(double shift) { shift_ = shift; }
   bool is_singular() const;

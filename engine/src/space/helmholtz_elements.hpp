@@ -40,6 +40,18 @@ public:
     space_->hanging().apply_transposed(hanging, output());
   }
 
+  struct Coefficients {
+    bool is_uniform;
+    const V* terms;     ///< as helmholtz_kernels.hpp lays them out
+    const V* transfer;  ///< a diagonal matrix, or null
+  };
+
+  Coefficients coefficients(const Group& group) {
+    const Terms& terms = terms_of(group);
+    return {terms.shape != Shape::curved, &values_[terms.metric],
+            terms.has_surface ? &values_[terms.surface] : nullptr};
+  }
+
   /// The diagonal of what apply_unresolved() applies.
   void diagonal(const Group& group, T shift, V* result);
 

@@ -1,1 +1,1 @@
-weald_add_plugin(preconditioner-chebyshev chebyshev.cpp largest_eigenvalue.cpp)
+weald_add_plugin(preconditioner-chebyshev chebyshev.cpp LIBRARIES weald_smoothing)

@@ -1,1 +1,1 @@
-weald_add_plugin(preconditioner-multigrid multigrid.cpp)
+weald_add_plugin(preconditioner-multigrid multigrid.cpp smoother.cpp LIBRARIES weald_smoothing)

@@ -1,16 +1,13 @@
-// One symmetric V-cycle through ever lower degrees on the same mesh, in single precision, with an
-// algebraic solver at degree 1.
+// One V-cycle through ever lower degrees on the same mesh, in single precision, with an algebraic
+// solver at degree 1. It is symmetric if its smoother and that solver are.
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <weald/coarse_level.hpp>
 #include <weald/weald.hpp>
+
+#include "smoother.hpp"
 
 namespace {
 
@@ -18,30 +15,13 @@ using weald::Operator;
 using weald::Precision;
 using weald::Vector;
 
-/// Collective. The largest ratio of two sides of one element, at its centre.
-double largest_stretch(const weald::Context& context) {
-  const weald::Mesh mesh = context.mesh();
-  weald::Sampler centre =
-      weald::Sampler::of_volume(mesh.dimension(), mesh.degree(), weald::gauss(1));
-  double largest = 1;
-  for (int element = 0; element < mesh.element_count(); ++element) {
-    mesh.place(centre, element);
-    std::array<double, 3> areas{};
-    for (int d = 0; d < mesh.dimension(); ++d) {
-      for (int i = 0; i < mesh.dimension(); ++i)
-        areas[d] = std::hypot(areas[d], centre.jacobian(0).cofactors[d][i]);
-    }
-    const auto [least, most] = std::minmax_element(areas.begin(), areas.begin() + mesh.dimension());
-    largest = std::max(largest, *most / *least);
+/// The next level below one of `degree`.
+int degree_below(const weald::Options& options, int degree) {
+  if (!options.has("degrees")) return (degree + 1) / 2;
+  for (const weald::Options listed : options["degrees"]) {
+    if (listed.integer() < degree) return static_cast<int>(listed.integer());
   }
-  return context.world().max(largest);
-}
-
-/// Stretching widens the part of the spectrum that the coarser levels cannot see. More sweeps then
-/// cost no more time than the iterations that they save, and need no reductions.
-std::string default_smoother(double stretch) {
-  const int degree = static_cast<int>(std::min(3.2 * std::sqrt(stretch), 24.0));
-  return weald::concat("{type: chebyshev, degree: ", degree, ", range: ", degree * degree + 1, "}");
+  return 1;
 }
 
 struct Level {
@@ -50,43 +30,48 @@ struct Level {
   Operator op;
   Vector b, x;
   // On all levels but the coarsest:
-  std::unique_ptr<weald::Preconditioner> smoother;
+  std::optional<smoothing::ChebyshevSweeps> smoother;
   std::optional<weald::Prolongation> from_below;
-  Vector residual;
 };
 
 class Multigrid final : public weald::Preconditioner {
 public:
   static void describe(weald::Schema& schema) {
-    schema.summary("A V-cycle in single precision, halving the degree down to 1. Symmetric.");
+    schema.summary("A V-cycle in single precision, through lower degrees down to 1.");
+    multigrid::Smoother::describe(schema);
     schema
-        .plugin("smoother",
-                "Applied before and after each coarser level. By default chebyshev of degree 3, "
-                "and higher on stretched elements. It must not overshoot, so jacobi needs a "
-                "damping of about 0.5.",
-                "preconditioner")
+        .integer("degrees",
+                 "Those of the coarser levels, falling, as in [3, 1]. Any that are not below the "
+                 "case's are passed over, and 1 is always the last. By default each is half the "
+                 "one above, rounded up.")
+        .at_least(1)
+        .at_most(weald::max_degree)
+        .list()
         .optional();
     weald::CoarseLevel::describe(schema);
   }
 
   static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {
+    for (std::size_t i = 1; options.has("degrees") && i < options["degrees"].size(); ++i) {
+      const weald::Options degrees = options["degrees"];
+      if (degrees.at(i).integer() >= degrees.at(i - 1).integer()) {
+        degrees.at(i).fail("each degree must be below the one before it, as in [4, 2, 1].");
+      }
+    }
     weald::Traits traits = weald::CoarseLevel::assess(options, system);
-    if (options.has("smoother")) traits.include(system.assess(options["smoother"]));
+    traits.include(multigrid::Smoother::assess(options, system));
     return traits;
   }
 
   Multigrid(const weald::Options& options, const Operator& op) : context_(op.context()) {
-    const weald::Options smoother =
-        options.has("smoother")
-            ? options["smoother"]
-            : options.parse_plugin("preconditioner", default_smoother(largest_stretch(context_)));
     levels_.emplace_back(op.coarsened(op.degree(), Precision::single));
+    const multigrid::Smoother smoother(options, levels_.back().op);
     while (levels_.back().op.degree() > 1) {
       const Operator fine = levels_.back().op;
-      const Operator coarse = fine.coarsened((fine.degree() + 1) / 2, Precision::single);
-      levels_.back().smoother = weald::make_preconditioner(smoother, fine);
+      const Operator coarse =
+          fine.coarsened(degree_below(options, fine.degree()), Precision::single);
+      levels_.back().smoother = smoother.on(fine);
       levels_.back().from_below.emplace(coarse, fine);
-      levels_.back().residual = fine.vector();
       levels_.emplace_back(coarse);
     }
     coarse_.emplace(options, levels_.back().op);
@@ -94,13 +79,15 @@ public:
 
   void apply(const Vector& residual, Vector& correction) override {
     const weald::Timer timer(context_, "multigrid");
-    levels_[0].b.assign(residual);
+    Level& finest = levels_.front();
+    finest.b.assign(residual);
     cycle(0);
-    correction.assign(levels_[0].x);
+    finest.op.constrain(finest.x);
+    correction.assign(finest.x);
   }
 
 private:
-  /// From the level's b to its x. It overwrites b.
+  /// From the level's b to its x.
   void cycle(std::size_t index) {
     Level& level = levels_[index];
     if (index + 1 == levels_.size()) {
@@ -108,22 +95,12 @@ private:
       return;
     }
     Level& below = levels_[index + 1];
-    level.smoother->apply(level.b, level.x);
-    find_residual(level);
-    level.from_below->restrict_to(level.residual, below.b);
+    level.smoother->solve(level.b, level.x);
+    level.from_below->restrict_to(level.smoother->residual(level.b, level.x), below.b);
     cycle(index + 1);
+    below.op.constrain(below.x);
     level.from_below->prolong_add(below.x, level.x);
-    find_residual(level);
-    level.smoother->apply(level.residual, level.b);
-    level.x.add(1, level.b);
-  }
-
-  static void find_residual(Level& level) {
-    const auto b = level.b.read<float>();
-    const auto residual = level.residual.write<float>();
-    level.op.apply(level.x, level.residual, [&](std::size_t first, std::size_t last) {
-      for (std::size_t i = first; i < last; ++i) residual[i] = b[i] - residual[i];
-    });
+    level.smoother->improve(level.b, level.x);
   }
 
   weald::Context context_;

@@ -112,6 +112,7 @@ private:
   void cycle(const weald::Operator& a, Vector& x, const Progress& goal, Progress& progress) {
     basis_[0].scale(1 / progress.residual);
     least_squares_.restart(progress.residual);
+    cancellation_ = 1;
     for (int j = 0;
          j < restart_ && progress.residual > goal.residual && progress.iterations < goal.iterations;
          ++j) {
@@ -134,6 +135,7 @@ private:
   }
 
   /// Classical Gram-Schmidt, one reduction a pass, and a second pass if the first cancels much.
+  /// Each step magnifies what the earlier ones have lost of orthogonality, so those count too.
   /// Leaves the coefficients and then the norm in the column.
   void orthonormalise(int count) {
     Vector& w = basis_[count];
@@ -143,7 +145,8 @@ private:
       w.dots(handles_, factors_.data());
       double remaining = factors_[0];
       for (int i = 1; i <= count; ++i) remaining -= factors_[i] * factors_[i];
-      const bool is_accurate = remaining > 1e-2 * factors_[0];
+      if (pass == 0 && remaining > 0) cancellation_ *= factors_[0] / remaining;
+      const bool is_accurate = remaining > 1e-2 * factors_[0] && (pass > 0 || cancellation_ < 1e10);
       const double norm = is_accurate ? std::sqrt(remaining) : 1;
       factors_[0] = 1 / norm;
       for (int i = 1; i <= count; ++i) {
@@ -164,6 +167,7 @@ private:
   std::unique_ptr<weald::Preconditioner> preconditioner_;
   int restart_;
   LeastSquares least_squares_;
+  double cancellation_ = 1;  // the product over this cycle's steps
   std::vector<Vector> basis_, directions_;
   std::vector<double> column_, factors_;
   std::vector<const weald_vector*> handles_;

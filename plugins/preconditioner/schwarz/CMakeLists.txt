@@ -1,0 +1,1 @@
+weald_add_plugin(preconditioner-schwarz schwarz.cpp LIBRARIES weald_smoothing)
