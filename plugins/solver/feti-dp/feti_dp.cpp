@@ -56,20 +56,19 @@ public:
   Progress solve(const weald::Operator& a, const Vector& b, Vector& x,
                  const Progress& goal) override {
     constexpr double rough = 0.1;
-    Progress progress{interconnect(b, x, goal, true), 0};
+    Progress progress{interconnect(b, x, goal), 0};
     a.constrain(x);
     a.apply(x, ap_);
     r_.assign({1.0 * b, -1.0 * ap_});
     for (double curvature = 0;;) {
       if (a.is_singular()) r_.remove_mean();
       progress.residual = r_.norm();
-      progress.iterations = std::max<std::int64_t>(progress.iterations, 1);
       report(progress.residual);
       if (progress.residual <= goal.residual || progress.iterations >= goal.iterations) break;
 
-      const Progress inner{goal.iterations - progress.iterations - 1,
+      const Progress inner{goal.iterations - progress.iterations,
                            std::max(rough * progress.residual, goal.residual)};
-      progress.iterations += 1 + interconnect(r_, z_, inner, false);
+      progress.iterations += interconnect(r_, z_, inner);
       a.constrain(z_);
       p_.assign({1.0 * z_, (curvature > 0 ? -z_.dot(ap_) / curvature : 0) * p_});
       a.apply(p_, ap_);
@@ -83,15 +82,16 @@ public:
   }
 
 private:
-  /// Solves the factorised system, and returns the iterations. The caller reports the last of them.
-  std::int64_t interconnect(const Vector& b, Vector& x, const Progress& goal, bool is_first) {
+  /// Solves the factorised system, and returns the iterations. The solve without forces counts as
+  /// the first, and the caller reports the last.
+  std::int64_t interconnect(const Vector& b, Vector& x, const Progress& goal) {
     const Torn& shares = substructures_.shares();
     substructures_.condense(b, gap_);
     substructures_.solve_torn(gap_);
     split(gap_, mean_);
     const double enough = std::max(goal.residual, round_off());
     forces_.assign(gap_.size(), 0);
-    std::int64_t iterations = 0;
+    std::int64_t iterations = 1;
     for (double rho = 0;; ++iterations) {
       substructures_.apply_schur(gap_, loads_);
       residual_ = loads_;
@@ -101,13 +101,10 @@ private:
         sums[1] += shares[i] * residual_[i] * residual_[i];
       world_.sum_each(sums);
       const double norm = std::sqrt(sums[1]);
-      if (!(norm > enough && sums[0] > 0) || iterations >= goal.iterations) {
-        if (!is_first && iterations > 0) report(norm);
-        break;
-      }
-      if (iterations > 0) report(norm);
+      if (!(norm > enough && sums[0] > 0) || iterations >= goal.iterations) break;
+      report(norm);
 
-      const double beta = iterations == 0 ? 0 : sums[0] / rho;
+      const double beta = iterations == 1 ? 0 : sums[0] / rho;
       rho = sums[0];
       for (std::size_t i = 0; i < shares.size(); ++i) {
         forces_[i] = loads_[i] - shares[i] * residual_[i] + beta * forces_[i];

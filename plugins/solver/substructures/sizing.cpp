@@ -18,10 +18,12 @@ constexpr double share_of_memory_for_factors = 0.8;
                " GiB of memory on one node, which has ", available / gibibyte, " GiB. ", remedy);
 }
 
-/// Of a nested dissection of a square or a cube, fitted to the factors of subdomains.
-double factor_bytes(double nodes, int dimension) {
-  const double per_node = dimension == 2 ? 3.5 * std::log2(nodes + 1) : 20 * std::cbrt(nodes);
-  return sizeof(double) * nodes * per_node;
+/// A low estimate for one subdomain: that of a square or a cube, or of its elements' dense factors.
+double factor_bytes(double nodes, const weald::Outline& system) {
+  const double dissected =
+      system.dimension == 2 ? 4.5 * std::log2(nodes + 1) : 20 * std::cbrt(nodes);
+  const double condensed = 0.4 * std::pow(system.degree + 2.0, system.dimension);
+  return sizeof(double) * nodes * std::max(dissected, condensed);
 }
 
 }  // namespace
@@ -85,7 +87,7 @@ weald::Traits assess_subdomains(const weald::Options& options, const weald::Outl
   expect_enough_elements(options, "subdomains", system);
   const double count = std::min(static_cast<double>(subdomain_count(options, system)),
                                 std::max(system.elements, 1.0));
-  const double each = factor_bytes(system.nodes / count, system.dimension);
+  const double each = factor_bytes(system.nodes / count, system);
   if (system.machine_bytes > 0 && each > system.machine_bytes) {
     refuse_size(options.has("subdomains") ? options["subdomains"] : options, each,
                 system.machine_bytes, "Choose more subdomains, or cg with multigrid.");
