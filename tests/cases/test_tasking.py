@@ -11,12 +11,12 @@ INSIDE = "(x - 0.45)^2 + (y - 0.4)^2 < 0.04"
 
 
 def blast(steps=20, scheduling=None, **more):
-    """On a curved, periodic mesh."""
+    """On a curved, periodic mesh, with a band of fine elements that sweeps across the shocks."""
     bulge = "0.03 * sin(2*pi * x) * sin(2*pi * y)"
     mesh = {"type": "box", "min": [0, 0], "max": [1, 1], "periodic": ["x", "y"], "level": 2}
     initial = {"density": f"if({INSIDE}, 1, 0.125)", "pressure": f"if({INSIDE}, 1, 0.1)"}
     adapt = {"passes": 2, "every": {"steps": 3}, "max_level": 4}
-    adapt["indicator"] = {"type": "gradient", "field": "density"}
+    adapt["indicator"] = {"type": "expression", "value": "abs(x - 0.3 - 20 * t) < 0.06"}
     sums = {"mass": "density", "total": "energy", "twice": "double"}
     return {
         "mesh": mesh | {"map": [f"x + {bulge}", f"y - {bulge}"]},
