@@ -169,7 +169,9 @@ def test_point_source_radiates_the_waves_of_the_full_space(weald, position):
     source = {"position": position, "moment": [1, -0.5, 0.3, 0.8, -0.4, 0.6], "history": history}
     receiver = np.array([0.7, 0.3, 0.2])
     grid = dict.fromkeys("xyz", (-2.4, -1.3, -0.6, 0, 0.6, 1.3, 2.6))
-    mesh = box(3, min=[-2.4] * 3, max=[2.6] * 3, grid={a: list(at) for a, at in grid.items()}, level=0)
+    mesh = box(
+        3, min=[-2.4] * 3, max=[2.6] * 3, grid={a: list(at) for a, at in grid.items()}, level=0
+    )
     run = weald.run(case(mesh, 4, {"end": 2}, probes(receiver.tolist()), sources=[source]), ranks=2)
     times, computed = full_space.seismogram(run)
     moment = [[1, 0.8, -0.4], [0.8, -0.5, 0.6], [-0.4, 0.6, 0.3]]

@@ -151,11 +151,17 @@ def test_more_sweeps_and_more_levels_save_iterations(weald):
     assert counts == sorted(set(counts), reverse=True)
 
 
-def test_schwarz_outdoes_jacobi_and_is_the_default_on_the_kershaw_mesh(weald):
+def test_schwarz_needs_fewer_sweeps_than_jacobi_and_the_default_copes_with_the_kershaw_mesh(weald):
     small = {"mesh.level": 0, "degree": 5}
     jacobi, schwarz, default = (
-        iterations(weald.run(CONFIGS / "kershaw.yaml", overrides=small | cycled("gmres", **options)))
-        for options in ({"smoother": "jacobi", "sweeps": 3}, {"smoother": "schwarz", "sweeps": 3}, {})
+        iterations(
+            weald.run(CONFIGS / "kershaw.yaml", overrides=small | cycled("gmres", **options))
+        )
+        for options in (
+            {"smoother": "jacobi", "sweeps": 3},
+            {"smoother": "schwarz", "sweeps": 3},
+            {},
+        )
     )
     assert schwarz < 0.7 * jacobi
     assert default <= 28

@@ -64,6 +64,17 @@ def test_forces_on_the_cylinders_of_a_couette_flow(weald):
     assert results["both"]["moment_z"] == pytest.approx(0, abs=1e-6)
 
 
+def test_gas_pushes_by_its_pressure_alone_also_where_it_is_limited(weald):
+    mesh = {"type": "box", "min": [0, 0], "max": [1, 1]}
+    initial = {"density": 1, "velocity": [0, "x"], "pressure": "if(y < 0.5, 3, 1)"}
+    physics = {"type": "euler", "initial": initial, "boundary": {"default": "wall"}}
+    output = [{"type": "forces", "boundary": "xmax"}]
+    case = {"mesh": mesh, "degree": 3, "physics": physics, "time": {"steps": 0}, "output": output}
+    forces = weald.run(case).results["forces"]
+    assert forces["x"] == forces["pressure_x"] == pytest.approx(2, rel=1e-3)
+    assert forces["viscous_y"] == 0
+
+
 def test_forces_need_a_flow(weald):
     case = weald.case_file(ring({"type": "forces", "boundary": "xmin"}))
     assert "forces needs a flow" in weald("check", case, expect=2).output

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cases.flows import SWEEPING_BAND, drifting_vortices, small_adaptive_flow
-from cases.test_outputs import drift
+from cases.test_outputs import drift, read_frame
 
 POINTS = [[0.4, 1], [2, 5], [3.5, 0.3]]
 MOMENTS = ["mean_velocity", "rms_velocity", "cov_velocity_xy", "cov_velocity_yy"]
@@ -52,6 +52,21 @@ def test_averages_have_the_same_bits_after_a_resume_and_a_recovery(weald):
     moved = weald.resume(first.folder, "--step", 12, ranks=3)
     for key, values in whole.results["probes"].items():
         assert moved.results["probes"][key] == pytest.approx(values, abs=1e-8), key
+
+
+def test_tensor_keeps_the_names_of_its_components(weald):
+    mesh = {"type": "box", "min": [0, 0], "max": [1, 1], "periodic": ["x", "y"]}
+    physics = {"type": "elastic", "density": 1, "p_speed": 2, "s_speed": 1}
+    physics["initial"] = {"stress": [1, 2, 3]}
+    output = [
+        {"type": "statistics", "fields": ["stress"]},
+        {"type": "vtk", "fields": "mean_stress"},
+    ]
+    output += [{"type": "probes", "fields": ["mean_stress_xy"], "points": [[0.3, 0.4]]}]
+    run = weald.run({"mesh": mesh, "physics": physics, "time": {"steps": 2}, "output": output})
+    assert run.results["probes"] == {"mean_stress_xy": [pytest.approx(3)]}
+    array = read_frame(run).GetPointData().GetArray("mean_stress")
+    assert [array.GetComponentName(c) for c in range(3)] == ["xx", "yy", "xy"]
 
 
 def ramp(**statistics):

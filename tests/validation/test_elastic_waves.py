@@ -1,13 +1,13 @@
 """Elastic waves: plane ones, those of a point source, and the layer over a half-space."""
 
 import math
-import os
 
 import numpy as np
 import yaml
 
 from cases import full_space
 from driver import CONFIGS
+from validation import layered_ground
 
 # (time, velocity) of the highest and the lowest value in the semi-analytic seismogram of LOH.1.
 LOH1_PEAKS = {
@@ -52,37 +52,40 @@ def test_point_source(study):
     study.publish(
         "A point source in a full space",
         """A moment tensor with all six components acts on a vertex of the mesh, two elements from
-        the receiver. A misfit is the L2 norm of a seismogram's error over that of the exact one.""",
+        the receiver. A misfit is the L2 norm of the error over that of the exact seismogram.""",
         source="the exact near, intermediate and far fields (Aki and Richards 2002, section 4.3)",
     )
 
 
-def test_loh1(study):
-    times, (x, y, z) = full_space.seismogram(study.run("loh1"))
-    bearing = math.atan2(8, 6) - math.pi / 4
+def along_the_ray(velocity, bearing):
     cos, sin = math.cos(bearing), math.sin(bearing)
-    computed = {"radial": cos * x + sin * y, "transverse": cos * y - sin * x, "vertical": z}
-    for name, values in computed.items():
-        for time, peak in LOH1_PEAKS[name]:
-            near = np.flatnonzero(np.abs(times - time) < 0.1)
-            at = near[np.argmax(values[near] * peak)]
-            study.compare(f"Peak of {name} velocity, m/s", values[at], peak, within=0.1)
-            study.compare("Its time, s", times[at], time, within=0.02, relative=False)
-        axes = study.plot("time, s", f"{name} velocity, m/s")
-        axes.plot(times[times > 1.5], values[times > 1.5], lw=0.9, label="weald")
-        axes.plot(*zip(*LOH1_PEAKS[name], strict=True), "ko", label="quoted peaks")
+    x, y, z = velocity
+    return {"radial": cos * x + sin * y, "transverse": cos * y - sin * x, "vertical": z}
 
-    if path := os.environ.get("WEALD_LOH1_REFERENCE"):
-        table = np.genfromtxt(path, delimiter=",", names=True)
-        for name, values in computed.items():
-            misfit = full_space.misfit(np.interp(table["time"], times, values), table[name])
-            study.bound(f"Misfit of the {name} seismogram", misfit, within=0.1, relative=True)
+
+def test_loh1(study):
+    times, velocity = full_space.seismogram(study.run("loh1"))
+    computed = along_the_ray(velocity, math.atan2(8, 6) - math.pi / 4)
+    ground = {"layer": (2600, 4000, 2000), "base": (2700, 6000, 3464), "thickness": 1000}
+    source = {"moment": 1e18 * (1 - np.eye(2)), "depth": 2000, "centre": 0.36, "width": 0.06}
+    summed = layered_ground.velocity(np.array([6000, 8000]), times, **ground, **source)
+    for name, exact in along_the_ray(summed, math.atan2(8, 6)).items():
+        values = computed[name]
+        misfit = full_space.misfit(values, exact)
+        study.bound(f"Misfit of the {name} seismogram", misfit, within=0.1, relative=True)
+        for time, peak in LOH1_PEAKS[name]:
+            near = values[np.abs(times - time) < 0.03]
+            study.compare(f"Its peak at {time} s", near[np.argmax(near * peak)], peak, within=0.1)
+        axes = study.plot("time, s", f"{name} velocity, m/s")
+        late = times > 1.5
+        axes.plot(times[late], exact[late], "k-", lw=0.6, label="semi-analytic")
+        axes.plot(times[late], values[late], lw=0.9, label="weald")
+        axes.plot(*zip(*LOH1_PEAKS[name], strict=True), "ko", label="published peaks")
     study.publish(
         "LOH.1, a layer over a half-space",
         """The velocity on the surface, 10 km from a strike-slip source whose moment rate is a
         Gaussian of width 0.06 s. Vertical is down. A misfit is the L2 norm of the error over that
-        of the reference, over all 9 s and unfiltered. Those rows need the whole seismogram, which
-        weald does not ship: [Shocks and waves](waves.md#loh1) says how to give it.""",
-        source="""the semi-analytic solution of Day et al. (2001), as SW4 distributes it in
-        `tools/LOH.1_prose3`, convolved with that Gaussian""",
+        of the semi-analytic seismogram, over all 9 s and unfiltered.""",
+        source="""the sum of plane waves in `tests/validation/layered_ground.py`. The peaks are
+        those of Day et al. (2001), as SW4 distributes their solution in `tools/LOH.1_prose3`""",
     )

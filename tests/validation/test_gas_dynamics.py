@@ -46,8 +46,9 @@ def test_shock_tubes(study):
             axes.plot(x, seen["density"], lw=1, label="weald" * (name == "Sod"))
     study.publish(
         "Shock tubes",
-        """Five Riemann problems on 100 elements of degree 3. Each error is over the largest density,
-        and each pressure is the median between the outer waves. The right blast is not drawn.""",
+        """Five Riemann problems on 100 elements of degree 3. Each error is over the largest
+        density, and each pressure is the median between the outer waves. The right blast is not
+        drawn.""",
         source="""the tests and pressures of Toro, *Riemann Solvers and Numerical Methods for Fluid
         Dynamics*, chapter 4, and the exact solver in `tests/gas.py`, which reproduces them""",
     )
@@ -71,7 +72,7 @@ def test_blast(study):
         study.bound(f"Relative drift of the {name}", np.ptp(values) / values[0], within=1e-12)
     study.publish(
         "Cylindrical blast, adaptive",
-        """A strong shock from a small disc, on a mesh that follows it through three levels. The mean
-        errors are over the largest exact density, which is 6.""",
+        """A strong shock from a small disc, on a mesh that follows it through three levels. The
+        mean errors are over the largest exact density, which is 6.""",
         source="the similarity solution of Sedov and Taylor, which `tests/gas.py` integrates",
     )

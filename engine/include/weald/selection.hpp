@@ -67,6 +67,16 @@ inline std::vector<FieldChoice> selected_fields(const Options& options, const Co
   return choices;
 }
 
+/// What ends the name of each component, such as "xx". Empty for a scalar or a vector.
+inline std::vector<std::string> tensor_suffixes(const FieldChoice& field) {
+  std::vector<std::string> suffixes;
+  if (field.components() == 1 || field.component_name(0) == field.name() + "_x") return suffixes;
+  for (int c = 0; c < field.components(); ++c) {
+    suffixes.push_back(field.component_name(c).substr(field.name().size() + 1));
+  }
+  return suffixes;
+}
+
 /// For each boundary of the mesh, whether the list `names` has it or one of its groups.
 inline std::vector<bool> selected_boundaries(const Options& names, const Mesh& mesh) {
   const std::vector<std::string> known = mesh.boundary_names();

@@ -14,7 +14,8 @@ void zero_hanging_nodes(const Space& space, const Hanging& hanging, V* values) {
   const int n = space.degree() + 1;
   for (int k = 0; k < (space.dimension() == 3 ? n : 1); ++k) {
     for (int j = 0; j < n; ++j) {
-      const bool is_rim = j == 0 || j == n - 1 || (space.dimension() == 3 && (k == 0 || k == n - 1));
+      const bool is_rim =
+          j == 0 || j == n - 1 || (space.dimension() == 3 && (k == 0 || k == n - 1));
       for (int i = 0; i < n; i += is_rim ? 1 : n - 1) {
         unsigned mask = 0;
         for (int d = 0; d < space.dimension(); ++d) mask |= hanging.line_mask(d, {i, j, k}, n);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,17 @@ namespace {
 
 using weald::Point;
 
-weald::FieldChoice flow_field(const weald::Options& options, const weald::Context& context,
-                              const std::string& name) {
+std::optional<weald::FieldChoice> find_field(const weald::Context& context,
+                                             const std::string& name) {
   for (const weald::Field& field : context.fields()) {
     if (field.name() == name) return weald::FieldChoice(field);
   }
+  return std::nullopt;
+}
+
+weald::FieldChoice flow_field(const weald::Options& options, const weald::Context& context,
+                              const std::string& name) {
+  if (const std::optional<weald::FieldChoice> field = find_field(context, name)) return *field;
   options.fail("forces needs a flow, but this physics has no field \"", name,
                "\". For other sums over a boundary, use integrals.");
 }
@@ -42,7 +49,7 @@ public:
         name_(options.text("name")),
         velocity_(flow_field(options, context, "velocity")),
         pressure_(flow_field(options, context, "pressure")),
-        viscosity_(flow_field(options, context, "effective_viscosity")),
+        viscosity_(find_field(context, "effective_viscosity")),
         is_selected_(weald::selected_boundaries(options["boundary"], context.mesh())),
         reader_(context) {
     const int degree = context.mesh().degree();
@@ -116,8 +123,9 @@ private:
     const std::size_t nodes = context_.mesh().nodes_per_element();
     context_.mesh().place(face, element);
     reader_.move_to(element);
-    face.interpolate(reader_.values(pressure_), pressures_.data());
-    face.interpolate(reader_.values(viscosity_), viscosities_.data());
+    reader_.sample(pressure_, face, pressures_.data());
+    if (!viscosity_) return;
+    reader_.sample(*viscosity_, face, viscosities_.data());
     for (int i = 0; i < dimension_; ++i) {
       face.gradient(reader_.values(velocity_) + i * nodes,
                     &gradient_[i * dimension_ * face.size()]);
@@ -127,8 +135,9 @@ private:
   weald::Context context_;
   int dimension_;
   std::string name_;
-  weald::FieldChoice velocity_, pressure_, viscosity_;
-  std::vector<bool> is_selected_;  // for each boundary
+  weald::FieldChoice velocity_, pressure_;
+  std::optional<weald::FieldChoice> viscosity_;  // a gas has none
+  std::vector<bool> is_selected_;                // for each boundary
   Point about_{};
   std::vector<weald::Sampler> faces_;
   weald::FieldReader reader_;

@@ -76,16 +76,19 @@ private:
     const std::string& name = moments.field().name();
     const int components = moments.field().components();
     const std::size_t nodes = context_.mesh().nodes_per_element();
-    publish("mean_" + name, components, [&moments](int element, double* values) {
+    const std::vector<std::string> suffixes = weald::tensor_suffixes(moments.field());
+    const auto mean = [&moments](int element, double* values) {
       moments.move_to(element);
       moments.mean(values);
-    });
-    publish("rms_" + name, components, [=, &moments](int element, double* values) {
+    };
+    const auto rms = [=, &moments](int element, double* values) {
       moments.move_to(element);
       for (int c = 0; c < components; ++c) moments.covariance(c, values + c * nodes);
       for (std::size_t i = 0; i < components * nodes; ++i) values[i] = std::sqrt(values[i]);
-    });
-    if (components != 2 && components != 3) return;
+    };
+    publish("mean_" + name, components, mean, suffixes);
+    publish("rms_" + name, components, rms, suffixes);
+    if (components == 1 || !suffixes.empty()) return;
     for (std::size_t pair = 0; pair < moments.pairs().size(); ++pair) {
       const auto [i, j] = moments.pairs()[pair];
       publish(weald::concat("cov_", name, '_', "xyz"[i], "xyz"[j]), 1,
@@ -96,9 +99,10 @@ private:
     }
   }
 
-  void publish(const std::string& name, int components, weald::PublishedFields::Values values) {
+  void publish(const std::string& name, int components, weald::PublishedFields::Values values,
+               std::vector<std::string> suffixes = {}) {
     expect_new(name);
-    published_.add_derived(name, components, std::move(values));
+    published_.add_derived(name, components, std::move(values), {std::move(suffixes), {}, {}});
   }
 
   void expect_new(const std::string& name) const {

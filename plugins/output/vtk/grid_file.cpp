@@ -83,8 +83,11 @@ std::string GridFile::declarations(Section section, const char* tag) const {
     const Array& array = arrays_[a];
     if (array.section != section) continue;
     xml << "        <DataArray" << attribute("type", array.type) << attribute("Name", array.name)
-        << attribute("NumberOfComponents", array.components) << attribute("format", "appended")
-        << attribute("offset", offsets_[a]) << "/>\n";
+        << attribute("NumberOfComponents", array.components);
+    for (std::size_t c = 0; c < array.component_names.size(); ++c) {
+      xml << attribute(weald::concat("ComponentName", c).c_str(), array.component_names[c]);
+    }
+    xml << attribute("format", "appended") << attribute("offset", offsets_[a]) << "/>\n";
   }
   xml << "      </" << tag << ">\n";
   return xml.str();

@@ -27,7 +27,8 @@ struct Array {
             weald::concat(family, 8 * sizeof(Value)),
             components,
             sizeof(Value) * tuples * components,
-            [fill](int cell, void* values) { fill(cell, static_cast<Value*>(values)); }};
+            [fill](int cell, void* values) { fill(cell, static_cast<Value*>(values)); },
+            {}};
   }
 
   Section section;
@@ -36,6 +37,7 @@ struct Array {
   int components;
   std::size_t bytes_per_cell;
   std::function<void(int cell, void* values)> fill;
+  std::vector<std::string> component_names;  ///< if empty, ParaView guesses them from their number
 };
 
 /// An XML header, then each array as its length in bytes and its raw values, then a footer.

@@ -144,6 +144,7 @@ private:
       interleave(field.components(), width, tuples);
     };
     arrays_.push_back(Array::of<double>(Section::point_data, field.name(), points_, width, fill));
+    arrays_.back().component_names = weald::tensor_suffixes(field);
   }
 
   /// From resampled_, [component][point], to [point][width], padded with zeros.

@@ -45,8 +45,7 @@ void Material::evaluate(weald::Sampler& sampler, double* coefficients) {
     const double p = point[lambda * count];
     const double s = point[mu * count];
     const auto where = [&](bool varies) -> std::string {
-      const weald::Point position{sampler.positions(0)[i], sampler.positions(1)[i],
-                                  sampler.positions(2)[i]};
+      const weald::Point position = weald::ader::position_of(sampler, i);
       return varies ? " at " + weald::ader::text_of(position, sampler.dimension()) : "";
     };
     if (density <= 0) {

@@ -107,13 +107,8 @@ double read_value(const Parameter& parameter, const weald::Options& option) {
 // HMIS coarsening with extended+i interpolation, and l1 Gauss-Seidel, which converges on any
 // partition: forward on the way down, and backward on the way up.
 Settings::Settings(const weald::Options& given)
-    : values_{{"StrongThreshold", 0.25},
-              {"CoarsenType", 10},
-              {"InterpType", 6},
-              {"PMaxElmts", 4},
-              {"MaxCoarseSize", 1},
-              {"MaxLevels", 50},
-              {"MaxIter", 1}} {
+    : values_{{"StrongThreshold", 0.25}, {"CoarsenType", 10}, {"InterpType", 6}, {"PMaxElmts", 4},
+              {"MaxCoarseSize", 1},      {"MaxLevels", 50},   {"MaxIter", 1}} {
   for (std::size_t i = 0; i < given.size(); ++i) {
     const weald::Options value = given.at(i);
     const Parameter& parameter = find_parameter(given.key(i), value);

@@ -69,9 +69,10 @@ void CondensedSystem::weigh() {
   with_summed_scales(HangingNodes::zero, [](Elements& elements, const Place& place, Values share) {
     elements.extension[place.entity] = share;
   });
-  with_summed_scales(HangingNodes::coarse, [](Elements& elements, const Place& place, Values share) {
-    elements.inverse[place.entity] = share * elements.extension[place.entity];
-  });
+  with_summed_scales(HangingNodes::coarse,
+                     [](Elements& elements, const Place& place, Values share) {
+                       elements.inverse[place.entity] = share * elements.extension[place.entity];
+                     });
   // A boundary with a strong transfer is nearly held, so functions should not spread onto it.
   loop_.run(nullptr, nullptr, HangingNodes::zero, [&](const Group& group) {
     Elements& elements = groups_[group.index()];
@@ -147,7 +148,8 @@ void CondensedSystem::collect_on_wirebasket(const Group& group) {
   Values* values = group.values();
   element_.change_surface(ModalElement::residual_to_modes, values);
   for (const Place& place : element_.surface()) {
-    copy_[place.node] = elements.extension[place.entity] * std::exchange(values[place.node], Values{});
+    copy_[place.node] =
+        elements.extension[place.entity] * std::exchange(values[place.node], Values{});
   }
   for (const Link& link : element_.links()) {
     values[link.from] += link.sign * table[link.entry] * copy_[link.to];
@@ -179,7 +181,8 @@ void CondensedSystem::extend_from_wirebasket(const Group& group) {
   for (const Link& link : element_.links()) {
     values[link.to] += link.sign * table[link.entry] * copy_[link.from];
   }
-  for (const Place& place : element_.surface()) values[place.node] *= elements.extension[place.entity];
+  for (const Place& place : element_.surface())
+    values[place.node] *= elements.extension[place.entity];
   element_.change_surface(ModalElement::solution_to_nodes, values);
 }
 

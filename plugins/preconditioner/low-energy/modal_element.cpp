@@ -27,7 +27,8 @@ LineModes modes_from(int first, const Matrix& stiffness, const std::vector<doubl
   std::vector<V> matrix(count * count), mass(count), modes(count * count), eigenvalues(count);
   for (std::size_t i = 0; i < count; ++i) {
     mass[i] += weights[first + i];
-    for (std::size_t j = 0; j < count; ++j) matrix[i * count + j] += stiffness(first + i, first + j);
+    for (std::size_t j = 0; j < count; ++j)
+      matrix[i * count + j] += stiffness(first + i, first + j);
   }
   smoothing::find_line_modes(count, matrix.data(), mass.data(), modes.data(), eigenvalues.data());
   LineModes result{Matrix(n, n), std::vector<Real>(n)};

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "smoothing/element_solves.hpp"
-#include "smoothing/tune.hpp"
 
 namespace multigrid {
 namespace {
@@ -15,7 +14,21 @@ using smoothing::Relaxation;
 using weald::Operator;
 using weald::Vector;
 
-/// Collective. The largest ratio of two sides of one element, at its centre.
+/// The longest side over the least height. In a box that is a ratio of sides, and shear adds to it.
+double stretch_of(const weald::Jacobian& jacobian, int dimension) {
+  // The cofactors of the cofactors are the tangents, times the determinant.
+  const auto sides = weald::Jacobian::of_tangents(3, jacobian.cofactors).cofactors;
+  const auto length = [](const weald::Point& of) { return std::hypot(of[0], of[1], of[2]); };
+  double longest_side = 0;
+  double largest_face = 0;
+  for (int d = 0; d < dimension; ++d) {
+    longest_side = std::max(longest_side, length(sides[d]) / jacobian.determinant);
+    largest_face = std::max(largest_face, length(jacobian.cofactors[d]));
+  }
+  return longest_side * largest_face / jacobian.determinant;
+}
+
+/// Collective. Of any element, at its centre.
 double largest_stretch(const weald::Context& context) {
   const weald::Mesh mesh = context.mesh();
   weald::Sampler centre =
@@ -23,13 +36,7 @@ double largest_stretch(const weald::Context& context) {
   double largest = 1;
   for (int element = 0; element < mesh.element_count(); ++element) {
     mesh.place(centre, element);
-    std::array<double, 3> areas{};
-    for (int d = 0; d < mesh.dimension(); ++d) {
-      for (int i = 0; i < mesh.dimension(); ++i)
-        areas[d] = std::hypot(areas[d], centre.jacobian(0).cofactors[d][i]);
-    }
-    const auto [least, most] = std::minmax_element(areas.begin(), areas.begin() + mesh.dimension());
-    largest = std::max(largest, *most / *least);
+    largest = std::max(largest, stretch_of(centre.jacobian(0), mesh.dimension()));
   }
   return context.world().max(largest);
 }
@@ -62,9 +69,9 @@ void Smoother::describe(weald::Schema& schema) {
   schema
       .plugin("smoother",
               "Applied before and after each coarser level, in sweeps that a Chebyshev polynomial "
-              "accelerates and scales. By default jacobi, or schwarz on stretched elements.",
+              "accelerates and scales.",
               "preconditioner")
-      .optional();
+      .otherwise("jacobi");
   schema
       .integer("sweeps",
                "Of the smoother, before and again after each coarser level. By default 3 of "
@@ -75,7 +82,6 @@ void Smoother::describe(weald::Schema& schema) {
 }
 
 weald::Traits Smoother::assess(const weald::Options& options, const weald::Outline& system) {
-  if (!options.has("smoother")) return {};
   const weald::Options choice = options["smoother"];
   const std::string type = choice.text("type");
   if (type == "chebyshev" && options.has("sweeps")) {
@@ -97,31 +103,27 @@ weald::Traits Smoother::assess(const weald::Options& options, const weald::Outli
 
 // Stretching widens the part of the spectrum that the coarser levels cannot see. More sweeps then
 // cost no more time than the iterations that they save, and need no reductions.
-Smoother::Smoother(const weald::Options& options, const Operator& finest) {
-  const double stretch = largest_stretch(finest.context());
-  if (tune("SAY", 0)) fprintf(stderr, "stretch %g\n", stretch);
-  choice_ = options.has("smoother") ? options["smoother"]
-                                    : options.parse_plugin("preconditioner", "jacobi");
-  type_ = choice_->text("type");
+Smoother::Smoother(const weald::Options& options, const Operator& finest)
+    : choice_(options["smoother"]), type_(choice_.text("type")) {
   if (type_ == "chebyshev") {
-    sweeps_ = static_cast<int>(choice_->integer("degree"));
-    range_ = choice_->number("range");
+    sweeps_ = static_cast<int>(choice_.integer("degree"));
+    range_ = choice_.number("range");
     return;
   }
-  const double wanted = (type_ == "jacobi" ? 3.2 : 2.0) * std::sqrt(stretch);
+  const double wanted =
+      (type_ == "jacobi" ? 3.2 : 2.0) * std::sqrt(largest_stretch(finest.context()));
   sweeps_ = options.has("sweeps") ? static_cast<int>(options.integer("sweeps"))
                                   : static_cast<int>(std::min(wanted, 24.0));
-  range_ = tune("RANGE", 1) * sweeps_ * sweeps_ + tune("BASE", 1);
+  range_ = std::max(sweeps_ * sweeps_ + 1, 2 * sweeps_ * sweeps_ - 8);
 }
 
 Relaxation Smoother::relaxation(const Operator& level) const {
   if (type_ == "jacobi" || type_ == "chebyshev") return Relaxation::jacobi(level);
-  if (type_ == "schwarz") return element_solves(level, smoothing::weighting_of(*choice_));
-  return relax_by_plugin(*choice_, level);
+  if (type_ == "schwarz") return element_solves(level, smoothing::weighting_of(choice_));
+  return relax_by_plugin(choice_, level);
 }
 
 smoothing::ChebyshevSweeps Smoother::on(const Operator& level) const {
-  if (level.degree() <= tune("JDEG", 0)) { int s = tune("JS", 3); return {level, Relaxation::jacobi(level), s, s * s + 1.0}; }
   return {level, relaxation(level), sweeps_, range_};
 }
 

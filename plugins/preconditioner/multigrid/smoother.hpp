@@ -1,7 +1,6 @@
 // What smooths on each level of the cycle: the options `smoother` and `sweeps`, and their defaults.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include <weald/weald.hpp>
@@ -24,7 +23,7 @@ public:
 private:
   smoothing::Relaxation relaxation(const weald::Operator& level) const;
 
-  std::optional<weald::Options> choice_;
+  weald::Options choice_;
   std::string type_;
   int sweeps_ = 0;
   double range_ = 0;

@@ -37,7 +37,8 @@ public:
 
   Schwarz(const weald::Options& options, const weald::Operator& op)
       : op_(op), linear_(options, op), scratch_(op.vector()) {
-    if (op.degree() > 1) elements_ = smoothing::element_solves(op, smoothing::weighting_of(options));
+    if (op.degree() > 1)
+      elements_ = smoothing::element_solves(op, smoothing::weighting_of(options));
   }
 
   void apply(const Vector& residual, Vector& correction) override {

@@ -6,7 +6,6 @@
 #include <weald/simd.hpp>
 
 #include "smoothing/largest_eigenvalue.hpp"
-#include "smoothing/tune.hpp"
 
 namespace smoothing {
 namespace {
@@ -37,10 +36,7 @@ ChebyshevSweeps::ChebyshevSweeps(const weald::Operator& op, Relaxation relaxatio
     : op_(op), relaxation_(std::move(relaxation)) {
   // An eigenvalue beyond the top would grow, and the estimate is from below.
   const double top = 1.1 * largest_eigenvalue(op, relaxation_);
-  if (tune("SAY", 0)) fprintf(stderr, "degree %d top %g count %d range %g\n", op.degree(), top, count, range);
   sweeps_ = first_kind(count, top, range);
-  if (tune("FOURTH", 0))
-    for (int k = 0; k < count; ++k) sweeps_[k] = {k == 0 ? 0 : (2.0 * k - 1) / (2 * k + 3), (8.0 * k + 4) / (2 * k + 3) / top};
   other_ = op.vector();
   image_ = op.vector();
   if (relaxation_.solve) solved_ = op.vector();

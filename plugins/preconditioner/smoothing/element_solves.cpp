@@ -12,7 +12,6 @@
 #include "smoothing/fast_diagonalisation.hpp"
 #include "smoothing/line_modes.hpp"
 #include "smoothing/separable_model.hpp"
-#include "smoothing/tune.hpp"
 
 namespace smoothing {
 namespace {
@@ -70,10 +69,12 @@ public:
     loop_.run(nullptr, nullptr, HangingNodes::zero, [&](const Group& group) {
       const Model model(group, dimension_, rule_);
       V* record = &records[static_cast<std::size_t>(group.index()) * dimension_ * line_record(n_)];
-      for (int d = 0; d < dimension_; ++d) diagonalise(group, model, d, record + d * line_record(n_));
+      for (int d = 0; d < dimension_; ++d)
+        diagonalise(group, model, d, record + d * line_record(n_));
       // An element whose faces are all free would be singular.
       V least = model.mean_stiffness[0];
-      for (int d = 1; d < dimension_; ++d) least = -weald::lane_max(-least, -model.mean_stiffness[d]);
+      for (int d = 1; d < dimension_; ++d)
+        least = -weald::lane_max(-least, -model.mean_stiffness[d]);
       const V mass = weald::lane_max(model.mass, T{0.01} * least) / model.scale;
       for (int i = 0; i < n_; ++i) record[n_ * n_ + i] += mass;
     });
@@ -134,7 +135,7 @@ private:
 
   /// Only the elements on the two sides of a face add to its inner nodes, whatever their ranks and
   /// orientations. So the sum there, less its own part, tells each of the other.
-  void add_neighbours(Faces Ends::*quantity) {
+  void add_neighbours(Faces Ends::* quantity) {
     Vector sum = op_.vector();
     loop_.run(nullptr, &sum, HangingNodes::coarse, [&](const Group& group) {
       std::fill_n(group.values(), weald::power(n_, dimension_), V{});
@@ -176,12 +177,13 @@ private:
       V& corner = stiffness[end * n_ + end];
       // A neighbour counts as no softer than this: others, which touch only an edge or a corner,
       // may hold the element. Sliding holds one component, and so counts as a neighbour.
-      const T softest = static_cast<T>(tune("SOFT", 0.1));
+      constexpr T softest = T(0.1);
       const V has_neighbour = where(group, face, Beyond::neighbour);
-      const V added = weald::lane_max(beyond.stiffness[face] / model.mean_stiffness[d], softest * corner);
-      corner += (has_neighbour != 0 ? static_cast<T>(tune("ROBIN", 1)) * added : where(group, face, Beyond::sliding) * corner) +
+      const V added =
+          weald::lane_max(beyond.stiffness[face] / model.mean_stiffness[d], softest * corner);
+      corner += (has_neighbour != 0 ? added : where(group, face, Beyond::sliding) * corner) +
                 model.transfer[face] / model.mean_stiffness[d];
-      density[end] += has_neighbour != 0 ? static_cast<T>(tune("DENS", 1) * rule_.weights[0]) *
+      density[end] += has_neighbour != 0 ? static_cast<T>(rule_.weights[0]) *
                                                weald::lane_max(beyond.density[face], V{}) / mean
                                          : V{};
       is_solved[side] = 1 - where(group, face, Beyond::fixed) - where(group, face, Beyond::coarser);

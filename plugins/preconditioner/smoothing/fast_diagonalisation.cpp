@@ -62,8 +62,9 @@ void solve_box(int dimension, const V* records, V* values) {
 
 template <class T>
 DiagonalisedSolve<T> diagonalised_solve(int n) {
-  return weald::with_sizes<2>(
-      2, n - 1, [](auto, auto size) -> DiagonalisedSolve<T> { return solve_box<size(), weald::Pack<T>>; });
+  return weald::with_sizes<2>(2, n - 1, [](auto, auto size) -> DiagonalisedSolve<T> {
+    return solve_box<size(), weald::Pack<T>>;
+  });
 }
 
 template DiagonalisedSolve<float> diagonalised_solve<float>(int);

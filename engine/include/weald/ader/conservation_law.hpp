@@ -52,6 +52,7 @@ public:
     if (!limiter_) return;
     limiter_->rebuild();
     limiter_->spread(transfer_.take_remainder());
+    limiter_->mend_subcells();
   }
 
   [[gnu::cold]] void initialise() override {
@@ -106,7 +107,8 @@ private:
   Layout layout(const Options& options) {
     const Layout layout{equations_->variables, 2 * equations_->variables};
     if (!options.flag("limiter")) return layout;
-    return Limiter::with_subcells(layout, *equations_, Scheme::degree_of(options, context_), transfer_);
+    return Limiter::with_subcells(layout, *equations_, Scheme::degree_of(options, context_),
+                                  transfer_);
   }
 
   const Imposed& imposed_at(double time) {

@@ -131,4 +131,8 @@ private:
                 dimension == 3 ? concat(", ", position[2]) : "", ')');
 }
 
+[[gnu::cold]] inline Point position_of(const Sampler& sampler, int point) {
+  return {sampler.positions(0)[point], sampler.positions(1)[point], sampler.positions(2)[point]};
+}
+
 }  // namespace weald::ader

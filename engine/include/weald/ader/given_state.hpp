@@ -5,13 +5,10 @@
 #include <vector>
 
 #include <weald/ader/equations.hpp>
+#include <weald/ader/geometry.hpp>
 #include <weald/formula.hpp>
 
 namespace weald::ader {
-
-[[gnu::cold]] inline Point position_of(const Sampler& sampler, int point) {
-  return {sampler.positions(0)[point], sampler.positions(1)[point], sampler.positions(2)[point]};
-}
 
 /// Keep one for each thread.
 class GivenState {

@@ -24,7 +24,8 @@ inline void keep_subcells(Subcells& subcells, const double* cells, int cell_valu
 
 class LimitedTransfer {
 public:
-  explicit LimitedTransfer(const Equations& equations) : equations_(equations), remainder_(equations.variables) {}
+  explicit LimitedTransfer(const Equations& equations)
+      : equations_(equations), remainder_(equations.variables) {}
 
   /// As DiscontinuousState::Amend.
   [[gnu::cold]] void amend(const Generation& before, const Generation& after) {
@@ -58,7 +59,8 @@ public:
     }
   }
 
-  /// The amounts that this rank's new elements could not take and stay admissible, since the last call.
+  /// The amounts that this rank's new elements could not take and stay admissible, since the last
+  /// call.
   std::vector<double> take_remainder() {
     return std::exchange(remainder_, std::vector<double>(remainder_.size()));
   }

@@ -19,7 +19,8 @@ namespace weald::ader {
 class Limiter final : public Supervisor {
 public:
   /// Makes room for the limiter in a scheme's state.
-  static Layout with_subcells(Layout layout, const Equations& equations, int degree, LimitedTransfer& transfer) {
+  static Layout with_subcells(Layout layout, const Equations& equations, int degree,
+                              LimitedTransfer& transfer) {
     layout.extra_count = 1;
     layout.tail_width = equations.variables * power(2 * degree + 1, equations.dimension);
     layout.amend = [&transfer](const Generation& before, const Generation& after) {
@@ -92,6 +93,23 @@ public:
     }
   }
 
+  /// Collective. Gives sub-cells the amounts of their polynomials. Those alone are changed by
+  /// spread(), and by the engine where adaptation has moved a curved face.
+  [[gnu::cold]] void mend_subcells() {
+    Worker& worker = *workers_[0];
+    scheme_.context().world().together([&] {
+      for (int e = 0; e < static_cast<int>(ways_.size()); ++e) {
+        const double* tail = scheme_.records().tail(e);
+        if (tail == nullptr) continue;
+        std::copy_n(tail, cell_values_, +worker.cells);
+        const auto shortfall = worker.subcells.shortfall(scheme_.state(e), tail, jacobian(e));
+        if (!worker.subcells.shift(shortfall, worker.cells)) continue;
+        force_admissible(e, worker, worker.cells);
+        keep(e, worker, worker.cells);
+      }
+    });
+  }
+
   /// The element's polynomial is new. If it does not stand for `samples` of the same data at the
   /// middles of the sub-cells, they take its place.
   void initialise(int e, const double* samples) {
@@ -106,16 +124,13 @@ public:
   double survey(int e, int thread) override {
     Worker& worker = *workers_[thread];
     if (const double* tail = scheme_.records().tail(e)) {
-      // Adaptation may have moved a curved face, and the engine mends only the polynomial for that.
       std::copy_n(tail, cell_values_, +worker.cells);
-      const auto shortfall = worker.subcells.shortfall(scheme_.state(e), tail, jacobian(e));
-      if (!worker.subcells.shift(shortfall, worker.cells))
-        return note_cells(e, worker, worker.cells);
-    } else if (worker.detector.admits(scheme_.state(e), jacobian(e), bounds(e))) {
-      return scheme_.kernel(thread).rate(scheme_.element(e));
-    } else {
-      worker.subcells.average(scheme_.state(e), jacobian(e), worker.cells);
+      return note_cells(e, worker, worker.cells);
     }
+    if (worker.detector.admits(scheme_.state(e), jacobian(e), bounds(e))) {
+      return scheme_.kernel(thread).rate(scheme_.element(e));
+    }
+    worker.subcells.average(scheme_.state(e), jacobian(e), worker.cells);
     force_admissible(e, worker, worker.cells);
     keep(e, worker, worker.cells);
     return note_cells(e, worker, worker.cells);
