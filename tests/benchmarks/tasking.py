@@ -43,7 +43,7 @@ class Bench:
     def run(self, ranks: int, threads: int, *settings: str) -> tuple[float, list[Event]]:
         """The seconds of stepping, adaptation included, and the events."""
         output = Path(tempfile.mkdtemp(dir=self.folder)) / "run"
-        words = [self.weald, "run", self.folder / "vortex.yaml", "-o", output]
+        words = [self.weald, "run", str(self.folder / "vortex.yaml"), "-o", str(output)]
         words += ["-n", str(ranks), "-t", str(threads), *(f"--set={it}" for it in settings)]
         subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
         seconds = json.loads((output / "summary.json").read_text())["seconds"]["stepping"]
@@ -68,7 +68,7 @@ def balancing(bench: Bench) -> Iterator[Row]:
     slow = ["faults=[{type: slow, rank: 1, step: 1, factor: 2}]", "mesh.level=6", "time.steps=51"]
 
     def last_steps(events: list[Event]) -> float:
-        return 1e3 * median([it["seconds"] for it in events if it["type"] == "step"][-10:])
+        return 1e3 * median([float(it["seconds"]) for it in events if it["type"] == "step"][-10:])
 
     even = last_steps(bench.run(2, 1, *slow)[1])
     for name in ("measured", "diffusive"):

@@ -23,7 +23,7 @@ EDGES = {3: 20, 5: 13, 7: 10}
 STEPS = 9
 WAVE = "sin(2 * pi * (x + y + z))"
 VARIABLES = {"elastic": 9, "euler": 5}
-PHYSICS = {
+PHYSICS: dict[str, dict[str, Any]] = {
     "elastic": {"density": 2, "p_speed": 2, "s_speed": 1, "initial": {"velocity": [WAVE, 0, 0]}},
     "euler": {"initial": {"density": f"1 + {WAVE} / 5", "velocity": [1, 1, 1], "pressure": 1}},
     "flops": {},
