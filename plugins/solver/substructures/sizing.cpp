@@ -65,7 +65,7 @@ void describe_subdomains(weald::Schema& schema) {
       .integer(
           "subdomains",
           "Equal stretches of the space-filling curve, counted over the whole mesh. By default "
-          "each has about 1000 nodes.")
+          "there are at least 16, of 300 to 2400 nodes each where the mesh allows.")
       .at_least(1)
       .optional();
 }
