@@ -9,6 +9,7 @@ if(NOT TARGET weald::sdk)
   target_compile_features(weald_sdk INTERFACE cxx_std_17)
   # Standard C++ mode would otherwise turn fused multiply-adds off.
   target_compile_options(weald_sdk INTERFACE -ffp-contract=fast -fno-math-errno)
+  target_link_options(weald_sdk INTERFACE -pthread)
   if(WEALD_ARCHITECTURE)
     target_compile_options(weald_sdk INTERFACE -march=${WEALD_ARCHITECTURE})
   endif()

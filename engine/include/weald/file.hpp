@@ -75,6 +75,20 @@ public:
     }
   }
 
+  /// Gives the file this size. With `is_reserved`, a disk that lacks the room fails here.
+  void resize(std::uint64_t bytes, bool is_reserved = false) const {
+    if (::ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail("write");
+    if (!is_reserved) return;
+    errno = ::posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes));
+    if (errno != 0) fail("write");
+  }
+
+  /// Sends these bytes on their way to the disk, so that sync() has less to wait for.
+  void start_sync(std::uint64_t offset, std::uint64_t count) const {
+    static_cast<void>(::sync_file_range(descriptor_, static_cast<off_t>(offset),
+                                        static_cast<off_t>(count), SYNC_FILE_RANGE_WRITE));
+  }
+
   /// Returns once what was written is on the disk. A network file system may report a failed write
   /// only here.
   void sync() const {

@@ -13,6 +13,7 @@
 namespace weald {
 
 using BoundaryFace = weald_boundary_face;
+using Leaf = weald_leaf;
 
 /// Where a point lies in the mesh.
 struct Location {
@@ -47,6 +48,11 @@ public:
   std::int64_t first_element() const { return table().first_element(run_); }
   std::int64_t global_element_count() const { return table().global_element_count(run_); }
   int level(int element) const { return table().level(run_, element); }
+  Leaf leaf(int element) const {
+    Leaf leaf{};
+    table().leaf(run_, element, &leaf);
+    return leaf;
+  }
   bool is_affine(int element) const { return table().is_affine(run_, element) != 0; }
   /// Is the neighbour across this face coarser?
   bool is_hanging(int element, int face) const {

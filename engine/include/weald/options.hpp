@@ -42,6 +42,9 @@ public:
                 "\", which it did not declare, or which is optional and absent.");
   }
 
+  /// Whether the case leaves this key out, so that it has its default.
+  bool is_default() const { return table().is_default(handle_) != 0; }
+
   /// The items of a list, or the values of a map.
   std::size_t size() const { return table().count(handle_); }
   Options at(std::size_t index) const { return Options(entry(index).value); }

@@ -4,6 +4,7 @@
 // `static void describe(weald::Schema&)`, and ends its source file with WEALD_PLUGIN.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -35,6 +36,11 @@ namespace detail {
 template <class Kind, class Work>
 weald_status with(void* self, Work&& work) noexcept {
   return guard([&] { work(static_cast<Kind&>(*static_cast<Plugin*>(self))); });
+}
+
+template <class Kind>
+weald_status finish(void* self, std::int32_t waits, std::int32_t* is_finished) {
+  return with<Kind>(self, [&](Kind& it) { *is_finished = it.finish(waits != 0) ? 1 : 0; });
 }
 
 template <class Class>
@@ -110,6 +116,11 @@ public:
       : served_(served) {
     check(api().host->load_plugin(context.handle(), choice.handle(), &plugin_));
     check(plugin_->create(context.handle(), choice.handle(), served.handle(), &self_));
+  }
+  /// Outside a run.
+  Nested(const weald_plugin& plugin, const Options& choice)
+      : served_(Operator::borrow(nullptr)), plugin_(&plugin) {
+    check(plugin_->create(nullptr, choice.handle(), nullptr, &self_));
   }
   Nested(const Nested&) = delete;
   Nested& operator=(const Nested&) = delete;

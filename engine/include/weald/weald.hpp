@@ -1,5 +1,5 @@
 // All that an ordinary plugin needs. Kernels and physics add batches.hpp, sum_factorisation.hpp
-// and linear_solve.hpp.
+// and linear_solve.hpp, and codecs and readers their own header from kinds/.
 #pragma once
 
 #include <weald/formula.hpp>

@@ -15,7 +15,7 @@ class Value;
 
 inline constexpr auto plugin_kinds = std::to_array<std::string_view>(
     {"mesh", "physics", "forcing", "function", "solver", "preconditioner", "indicator", "balancer",
-     "checkpoint", "output"});
+     "checkpoint", "output", "codec", "reader"});
 
 const Declaration& case_declaration();
 

@@ -83,8 +83,11 @@ std::optional<Value> Validator::option(const Declaration& declaration, const Nod
   if (!fallbacks.empty()) {
     // Keys meant for whichever plugin is chosen need not all suit it.
     const bool is_partial = is_plugin && fallbacks.front()->plugin_name() == nullptr;
-    if (is_partial) return validate(declaration, empty_map(here), here, fallbacks);
-    return validate(declaration, *fallbacks.front(), here, fallbacks);
+    std::optional<Value> value = is_partial
+                                     ? validate(declaration, empty_map(here), here, fallbacks)
+                                     : validate(declaration, *fallbacks.front(), here, fallbacks);
+    if (value) value->is_default_ = true;
+    return value;
   }
   if (declaration.optional) return std::nullopt;
   if (declaration.type == Type::group || declaration.type == Type::per_boundary ||

@@ -41,6 +41,9 @@ public:
   const std::string& kind() const;
   bool is_plugin(std::string_view kind) const { return kind_ == kind; }
 
+  /// Whether the case leaves this key out.
+  bool is_default() const { return is_default_; }
+
   double number() const;
   std::int64_t integer() const;
   bool flag() const;
@@ -110,6 +113,7 @@ private:
   std::string name_;  // its key in the map that holds it
   std::string alternative_;
   std::string kind_;
+  bool is_default_ = false;
   Site site_;
   Context* context_;
 };

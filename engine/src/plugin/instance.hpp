@@ -35,6 +35,21 @@ public:
   const Calls& calls() const { return *static_cast<const Calls*>(plugin_->calls); }
   void* self() const { return self_.get(); }
 
+  /// A member of its table, or zero if it was built before there was one.
+  template <class Member>
+  Member optional(Member Calls::* member) const {
+    const auto* start = reinterpret_cast<const char*>(&calls());
+    const auto* place = reinterpret_cast<const char*>(&(calls().*member));
+    return place + sizeof(Member) <= start + calls().size ? calls().*member : Member{};
+  }
+
+  /// Of an output or a checkpoint that writes in the background.
+  bool finish(bool waits) const {
+    std::int32_t is_finished = 0;
+    call(&Calls::finish, waits ? 1 : 0, &is_finished);
+    return is_finished != 0;
+  }
+
   void rebuild() const { check(plugin_->rebuild(self())); }
 
   /// As in `physics.call(&weald_physics_calls::advance, time, step)`.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "mesh/locate.hpp"
 #include "plugin/tables.hpp"
@@ -92,6 +93,11 @@ const weald_mesh_api& mesh_api() {
       .hanging_faces =
           [](weald_run* run, int element) {
             return ask_mesh(run, [&](const Mesh& mesh) { return hanging_faces(mesh, element); });
+          },
+      .leaf =
+          [](weald_run* run, int element, weald_leaf* leaf) {
+            *leaf = std::bit_cast<weald_leaf>(
+                ask_mesh(run, [&](const Mesh& mesh) { return mesh.leaf(element); }));
           }};
   return table;
 }

@@ -97,6 +97,7 @@ const weald_options_api& options_api() {
       .where = where,
       .fail = fail,
       .parse_plugin = parse_plugin,
+      .is_default = [](Handle handle) { return value(handle).is_default() ? 1 : 0; },
   };
   return table;
 }

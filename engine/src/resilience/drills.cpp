@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <span>
+#include <utility>
 
 #include <weald/file.hpp>
 
@@ -44,8 +45,8 @@ void flip_largest(std::span<double> values) {
 
 }  // namespace
 
-Drills::Drills(const Value& faults, Host& host, int team, bool is_steady)
-    : host_(&host), team_(team) {
+Drills::Drills(const Value& faults, Host& host, int team, bool is_steady, std::function<void()> before_kill)
+    : host_(&host), team_(team), before_kill_(std::move(before_kill)) {
   std::map<std::string, std::uint64_t> repeats;
   for (const Value& drill : faults) {
     for (const Value& rank : drill["rank"]) {
@@ -95,6 +96,7 @@ bool Drills::fire(Drill& drill) const {
 
 // Once one rank is dead the launcher may kill the rest, so all lose their stores before any dies.
 void Drills::doom(Drill& drill, std::int64_t step) const {
+  before_kill_();
   const bool is_hit = fire(drill);
   if (!drill.is_mine) return;
   host_->world.together([&] {

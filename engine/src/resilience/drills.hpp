@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,9 @@ public:
   };
 
   /// Refuses a drill on a rank that does not exist. In a steady run, a solve stands for any step.
-  Drills(const Value& faults, Host& host, int team, bool is_steady);
+  /// `before_kill` ends what goes on in the background, so that a drill's outcome is repeatable.
+  Drills(const Value& faults, Host& host, int team, bool is_steady,
+         std::function<void()> before_kill);
 
   /// Reads which have fired.
   void load();
@@ -59,6 +62,7 @@ private:
 
   Host* host_;
   int team_;
+  std::function<void()> before_kill_;
   std::vector<Drill> drills_;
 };
 

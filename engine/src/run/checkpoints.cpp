@@ -48,14 +48,18 @@ struct Loan {
 }  // namespace
 
 bool Checkpoints::Level::is_volatile() const {
-  const weald_checkpoint_calls& calls = plugin->calls();
-  return calls.size > offsetof(weald_checkpoint_calls, is_volatile) && calls.is_volatile != 0;
+  return plugin->optional(&weald_checkpoint_calls::is_volatile) != 0;
 }
 
-Checkpoints::Checkpoints(Problem& problem, Drills& drills, std::function<Json()> describe_run)
+bool Checkpoints::Level::writes_in_background() const {
+  return plugin->optional(&weald_checkpoint_calls::finish) != nullptr;
+}
+
+Checkpoints::Checkpoints(Problem& problem, Drills& drills, Outputs& outputs, std::function<Json()> describe_run)
     : problem_(&problem),
       host_(&problem.host()),
       drills_(&drills),
+      outputs_(&outputs),
       describe_run_(std::move(describe_run)) {
   levels_ = levels_of(problem.root()["checkpoint"]);
 }
@@ -124,8 +128,38 @@ void Checkpoints::owe_volatile() {
 void Checkpoints::save_owed(const Clock& clock) {
   for (Level& level : levels_) {
     if (!std::exchange(level.is_owed, false)) continue;
+    make_way(level);
     try_to_save({&level}, clock.step(), [&] { save_now(level, clock); });
   }
+}
+
+void Checkpoints::finish(bool waits) {
+  const std::optional<std::int64_t> unwritten = outputs_->finish(waits);
+  for (Level& level : levels_) {
+    if (!level.news || (unwritten && *unwritten <= level.news->at("step"))) continue;
+    try_to_finish(level, waits);
+  }
+}
+
+void Checkpoints::finish(Level& level, bool waits) {
+  std::optional<Json> news = std::exchange(level.news, std::nullopt);
+  if (!news) return;
+  const std::int64_t step = std::exchange(level.last_step, -1);
+  const bool is_stored = level.plugin->finish(waits);
+  level.last_step = step;
+  level.news = std::move(news);
+  if (is_stored) announce(level);
+}
+
+void Checkpoints::make_way(Level& level) {
+  if (level.news || level.is_awaited()) outputs_->finish(true);
+  try_to_finish(level, true);
+}
+
+void Checkpoints::try_to_finish(Level& level, bool waits) {
+  if (!level.news) return;
+  const Timers::Scope timer(host_->timers, "checkpoint");
+  try_to_save({&level}, level.news->at("step"), [&] { finish(level, waits); });
 }
 
 bool Checkpoints::hold_owed(const Clock& clock, std::int64_t turn) {
@@ -155,6 +189,7 @@ void Checkpoints::release_held(std::int64_t turn) {
     const Held& held = held_.front();
     for (Level& level : levels_) {
       if (std::ranges::count(held.levels, level.plugin->type()) == 0) continue;
+      make_way(level);
       const Timers::Scope timer(host_->timers, "checkpoint");
       try_to_save({&level}, held.copy->step(), [&] { save(level, *held.copy, {}); });
     }
@@ -162,9 +197,11 @@ void Checkpoints::release_held(std::int64_t turn) {
 }
 
 void Checkpoints::save_last(const Clock& clock, bool is_needed) {
+  finish(true);
   for (Level& level : levels_) {
     if ((level.is_named || is_needed) && !level.is_volatile() && level.last_step != clock.step()) {
       save_now(level, clock);
+      finish(level, true);
     }
   }
 }
@@ -205,15 +242,16 @@ void Checkpoints::save_now(Level& level, const Clock& clock) {
 
 template <class Source>
 void Checkpoints::save(Level& level, Source& source, const Stopwatch& stopwatch) {
+  const bool is_awaited = level.is_awaited();
   {
     const Drills::Scope drill = drills_->during(Drills::Act::checkpoint, source.step());
     Loan<Source> loan{source, *host_};
     const weald_snapshot record = loan.record();
     level.plugin->call(&weald_checkpoint_calls::save, &record);
   }
+  if (is_awaited && level.writes_in_background()) level.plugin->finish(true);
   const double seconds = host_->world.max(stopwatch.seconds());
   level.last_step = source.step();
-  level.has_failed = false;
   level.seconds = std::max(level.seconds, seconds);
   level.cost = level.cost > 0 ? (level.cost + seconds) / 2 : seconds;
   Json fields{{"step", source.step()},
@@ -226,7 +264,13 @@ void Checkpoints::save(Level& level, Source& source, const Stopwatch& stopwatch)
     level.trigger.set_automatic_interval(interval + level.cost);
     fields["interval"] = interval;
   }
-  host_->journal.event("checkpoint", fields);
+  level.news = std::move(fields);
+  if (is_awaited) announce(level);
+}
+
+void Checkpoints::announce(Level& level) {
+  level.has_failed = false;
+  host_->journal.event("checkpoint", *std::exchange(level.news, std::nullopt));
 }
 
 bool Checkpoints::try_to_save(const std::vector<Level*>& levels, std::int64_t step,

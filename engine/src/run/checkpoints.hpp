@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "resilience/drills.hpp"
+#include "run/outputs.hpp"
 #include "run/problem.hpp"
 #include "run/simulation.hpp"
 #include "run/trigger.hpp"
@@ -25,8 +26,10 @@ public:
     Json run;
   };
 
-  /// `describe_run` gives what a snapshot holds besides the forest and the registry.
-  Checkpoints(Problem& problem, Drills& drills, std::function<Json()> describe_run);
+  /// `describe_run` gives what a snapshot holds besides the forest and the registry. A snapshot
+  /// comes into store only after the earlier samples of `outputs`, which a resume would not repeat.
+  Checkpoints(Problem& problem, Drills& drills, Outputs& outputs,
+              std::function<Json()> describe_run);
 
   /// The levels of another list. They share the plugins that stay the same.
   Checkpoints revised(const Value& choices) const;
@@ -42,6 +45,9 @@ public:
   void owe_all(const Clock& clock);
   void owe_volatile();
   void save_owed(const Clock& clock);
+
+  /// Moves on the samples and the snapshots that are being written.
+  void finish(bool waits);
 
   /// In place of save_owed(), for a state that other teams have yet to confirm: copies it, unless
   /// the copies would take too much memory. Returns whether it did.
@@ -73,8 +79,12 @@ private:
     double cost = 0;     // of late, on the slowest rank
     bool is_owed = false;
     bool has_failed = false;
+    std::optional<Json> news = std::nullopt;  // the event of a snapshot that is being written
 
     bool is_volatile() const;
+    bool writes_in_background() const;
+    /// The first save is, so that a stop at the wall time knows how long one takes.
+    bool is_awaited() const { return seconds == 0 || !writes_in_background(); }
   };
 
   struct Held {
@@ -87,6 +97,11 @@ private:
   Snapshot snapshot(const Clock& clock) const;
   template <class Source>
   void save(Level& level, Source& source, const Stopwatch& stopwatch);
+  /// Ends what must be whole before the level saves again.
+  void make_way(Level& level);
+  void announce(Level& level);
+  void finish(Level& level, bool waits);
+  void try_to_finish(Level& level, bool waits);
   void save_now(Level& level, const Clock& clock);
   /// Returns whether `work` has succeeded.
   bool try_to_save(const std::vector<Level*>& levels, std::int64_t step,
@@ -96,6 +111,7 @@ private:
   Problem* problem_;
   Host* host_;
   Drills* drills_;
+  Outputs* outputs_;
   std::function<Json()> describe_run_;
   std::vector<Level> levels_;
   std::deque<Held> held_;

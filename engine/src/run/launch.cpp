@@ -100,12 +100,21 @@ private:
     const int code = static_cast<int>(error.fault());
     // If the first team has failed alike, it is the one to say so.
     if (!crew_.leads()) std::this_thread::sleep_for(6s);
+    if (agreed && run_) deliver_last_files(error.fault());
     record_failure(reason_for(error.fault()), error.what());
     if (agreed && crew_.leads() && crew_.teams() == 1) return conclude(code, error.what());
     if (agreed && !crew_.world().is_root()) std::this_thread::sleep_for(6s);
     if (run_ && run_->has_set_out()) console_.copy_to(request_.folder / "log.txt");
     console_.verdict(code, error.what(), true);
     Session::abort(code);
+  }
+
+  /// They are from before the failure, which one of their own must not hide.
+  void deliver_last_files(Fault fault) try {
+    // A resume from a checkpoint beyond a sample that has failed would never repeat it.
+    fault == Fault::system ? run_->finish_samples() : run_->finish_writing();
+  } catch (const Error& error) {
+    if (crew_.world().is_root()) console_.say(error.what());
   }
 
   void record_failure(const std::string& reason, const std::string& message) {

@@ -79,9 +79,20 @@ void Outputs::sample_due(const Clock& clock, double walltime) {
 }
 
 void Outputs::sample_last(const Clock& clock) {
+  finish(true);
   for (Output& output : outputs_) {
     if (output.last_step != clock.step()) sample(output, clock);
   }
+  for (Output& output : outputs_) finish(output, true);
+}
+
+std::optional<std::int64_t> Outputs::finish(bool waits) {
+  std::optional<std::int64_t> oldest;
+  for (Output& output : outputs_) {
+    try_to_finish(output, waits);
+    if (output.is_writing) oldest = std::min(oldest.value_or(output.last_step), output.last_step);
+  }
+  return oldest;
 }
 
 void Outputs::sample(Output& output, const Clock& clock) {
@@ -90,14 +101,39 @@ void Outputs::sample(Output& output, const Clock& clock) {
   const Stopwatch stopwatch;
   output.plugin->call(&weald_output_calls::sample, clock.step(), clock.time());
   output.last_step = clock.step();
+  output.is_writing = output.plugin->optional(&weald_output_calls::finish) != nullptr;
+  if (!output.is_writing) output.has_failed = false;
+  // The first is awaited, so that a stop at the wall time knows how long one takes.
+  if (output.seconds == 0) finish(output, true);
   output.seconds = std::max(output.seconds, stopwatch.seconds());
 }
 
+void Outputs::finish(Output& output, bool waits) {
+  if (!std::exchange(output.is_writing, false)) return;
+  const std::int64_t step = std::exchange(output.last_step, -1);
+  output.is_writing = !output.plugin->finish(waits);
+  output.last_step = step;
+  if (!output.is_writing) output.has_failed = false;
+}
+
 void Outputs::try_to_sample(Output& output, const Clock& clock) {
-  const auto error = host_->world.tolerating(Fault::system, [&] { sample(output, clock); });
-  if (std::exchange(output.has_failed, error.has_value()) || !error) return;
-  host_->journal.warn(concat("The output \"", output.name(), "\" is skipped from step ",
-                             clock.step(), " on, until it can be written: ", error->what()));
+  try_to_finish(output, true);
+  try_to_write(output, clock.step(), [&] { sample(output, clock); });
+}
+
+void Outputs::try_to_finish(Output& output, bool waits) {
+  if (!output.is_writing) return;
+  const Timers::Scope all(host_->timers, "output");
+  const Timers::Scope timer(host_->timers, "awaiting the disk");
+  try_to_write(output, output.last_step, [&] { finish(output, waits); });
+}
+
+void Outputs::try_to_write(Output& output, std::int64_t step, const std::function<void()>& work) {
+  if (output.plugin->optional(&weald_output_calls::is_vital) != 0) return work();
+  const auto error = host_->world.tolerating(Fault::system, work);
+  if (!error || std::exchange(output.has_failed, true)) return;
+  host_->journal.warn(concat("The output \"", output.name(), "\" is skipped from step ", step,
+                             " on, until it can be written: ", error->what()));
 }
 
 Json Outputs::sampled_at(std::int64_t step) const {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "run/problem.hpp"
@@ -24,11 +26,14 @@ public:
   /// Ahead of every step, in every team.
   void observe(double time, double step);
   /// Those that have a schedule, at step 0. Here and in the next, one that the system fails, as by
-  /// a full disk, is skipped with a warning.
+  /// a full disk, is skipped with a warning, unless it is vital.
   void sample_first(const Clock& clock);
   void sample_due(const Clock& clock, double walltime);
   /// Those that have not been sampled at this step.
   void sample_last(const Clock& clock);
+
+  /// Moves on the samples that are being written. Returns the step of the oldest that still is.
+  std::optional<std::int64_t> finish(bool waits);
 
   /// The names of those that were sampled at this step, for rewind().
   Json sampled_at(std::int64_t step) const;
@@ -42,6 +47,7 @@ private:
     std::int64_t last_step = -1;
     double seconds = 0;
     bool has_failed = false;
+    bool is_writing = false;  // the sample of last_step
 
     const std::string& name() const { return plugin->options().text("name"); }
   };
@@ -50,7 +56,10 @@ private:
 
   Output create(const Value& choice) const;
   void sample(Output& output, const Clock& clock);
+  void finish(Output& output, bool waits);
   void try_to_sample(Output& output, const Clock& clock);
+  void try_to_finish(Output& output, bool waits);
+  void try_to_write(Output& output, std::int64_t step, const std::function<void()>& work);
 
   Host* host_;
   std::vector<Output> outputs_;

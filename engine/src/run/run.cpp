@@ -13,9 +13,9 @@ Run::Run(const Crew& crew, const Request& request, Journal& journal, const Stopw
       problem_(crew.world(), request, journal),
       host_(problem_.host()),
       clock_(problem_.time()),
-      drills_(problem_.root()["faults"], host_, crew.team(), problem_.is_steady()),
+      drills_(problem_.root()["faults"], host_, crew.team(), problem_.is_steady(), [this] { finish_writing(); }),
       outputs_(problem_),
-      checkpoints_(problem_, drills_, [this] { return describe(); }),
+      checkpoints_(problem_, drills_, outputs_, [this] { return describe(); }),
       simulation_(problem_,
                   [this] {
                     outputs_.rebuild();
@@ -142,6 +142,7 @@ void Run::step() {
 // No stop is heard before the first turn, so that each launch gets somewhere.
 void Run::observe() {
   if (std::exchange(is_observed_, true)) return;
+  checkpoints_.finish(false);
   Watch::News news;
   if (has_moved_) {
     news = watch_.poll(clock_.limits().walltime, checkpoints_.seconds() + outputs_.seconds() +
@@ -162,6 +163,7 @@ void Run::observe() {
 
 // A faulty change is refused whole, and the run goes on.
 void Run::steer(const std::vector<std::string>& overrides) try {
+  finish_writing();
   Problem::Revision revision = problem_.revised(request_.folder / "case.yaml", overrides);
   Outputs outputs = outputs_.revised((*revision.root)["output"], clock_.step());
   Checkpoints checkpoints = checkpoints_.revised((*revision.root)["checkpoint"]);

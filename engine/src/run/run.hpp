@@ -37,6 +37,9 @@ public:
   bool execute();
   /// Tells the journal how far the run has come. Not collective, so it serves after a failure.
   void note_progress() { progress_.note(); }
+  /// Waits for the files that are being written in the background.
+  void finish_writing() { checkpoints_.finish(true); }
+  void finish_samples() { outputs_.finish(true); }
   /// Whether it has its first state, and the folder. Not collective.
   bool has_set_out() const { return has_set_out_; }
   /// The one that is being taken, or else the last. Not collective.

@@ -30,6 +30,7 @@ bool Run::lead() {
     leader_->send({turn_, {}, halts, is_over(), clock_.limits().end}, needs_hash);
     if (!halts) return true;
     await_followers();
+    finish_writing();
     leader_->go_on();
     if (meet(turn, false)) return !is_over();
   }

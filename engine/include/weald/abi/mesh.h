@@ -15,6 +15,13 @@ typedef struct weald_boundary_face {
   int32_t boundary;
 } weald_boundary_face;
 
+/* An element's place in the forest. */
+typedef struct weald_leaf {
+  int32_t tree;
+  int32_t level;
+  int32_t index[3]; /* among the 2^level elements across the tree */
+} weald_leaf;
+
 typedef struct weald_mesh_api {
   size_t size;
   int32_t (*dimension)(weald_run* run);
@@ -37,6 +44,7 @@ typedef struct weald_mesh_api {
                          double* places);
   /* Bit f is set if the neighbour across face f is coarser. */
   int32_t (*hanging_faces)(weald_run* run, int32_t element);
+  void (*leaf)(weald_run* run, int32_t element, weald_leaf* leaf);
 } weald_mesh_api;
 
 enum { WEALD_ON_ANOTHER_RANK = -1, WEALD_OUTSIDE_THE_MESH = -2 };

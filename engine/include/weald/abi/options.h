@@ -40,6 +40,9 @@ typedef struct weald_options_api {
   /* Validates `yaml` as the choice of a plugin of `kind`, as if it stood where `value` does. */
   weald_status (*parse_plugin)(const weald_options* value, const char* kind, const char* yaml,
                                const weald_options** plugin);
+
+  /* Nonzero for the declared default of a key that the case leaves out. */
+  int32_t (*is_default)(const weald_options* value);
 } weald_options_api;
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <weald/abi/assessment.h>
 #include <weald/abi/handles.h>
+#include <weald/abi/mesh.h>
 
 struct weald_plugin {
   size_t size;
@@ -15,7 +16,7 @@ struct weald_plugin {
   const char* (*describe)(void);
   /* Solvers and preconditioners get the operator that they serve, which outlives them, and are
    * created anew when it changes. The other kinds get null, and are created once, before there
-   * are any elements. A function gets no run either. */
+   * are any elements. A function, a codec and a reader may get no run either. */
   weald_status (*create)(weald_run* run, const weald_options* options, weald_operator* served,
                          void** self);
   /* The elements have changed: derive again all that is not in the state registry. */
@@ -188,16 +189,72 @@ typedef struct weald_checkpoint_calls {
   /* Nonzero if what it stores goes with a node, and with the end of the run. It is then given the
    * state again after each recovery, and never the last one. */
   int32_t is_volatile;
+  /* Null, or as for an output. The snapshot comes into store only within this call, and no other
+   * but `rebuild` is made until then. */
+  weald_status (*finish)(void* self, int32_t waits, int32_t* is_finished);
 } weald_checkpoint_calls;
 
 typedef struct weald_output_calls {
   size_t size;
-  /* Once this returns on every rank, the sample is in the file system. */
+  /* Without `finish`, the sample is in the file system once this returns on every rank. */
   weald_status (*sample)(void* self, int64_t step, double time);
   /* The run has gone back to `step`: forget what is newer. The engine rewinds the series. */
   weald_status (*rewind)(void* self, int64_t step);
   /* Null, or called ahead of every step with the state at `time`. It writes no file. */
   weald_status (*observe)(void* self, double time, double step);
+  /* Null, or moves on the latest sample, which is written while the run steps. It is called until
+   * it fails or says on every rank that it is finished, and `sample` and `rewind` wait for that. */
+  weald_status (*finish)(void* self, int32_t waits, int32_t* is_finished);
+  /* Nonzero if a failure of the system ends the run. Otherwise the sample is skipped. */
+  int32_t is_vital;
 } weald_output_calls;
+
+/* Numbers that are encoded together: one component of a field, as [element][node]. */
+typedef struct weald_patch {
+  size_t size;
+  size_t value_count;
+  int32_t dimension;
+  int32_t degree; /* zero for any bits, without elements */
+  /* Of its elements, which follow each other in forest order. Null for `decode`. */
+  const weald_leaf* leaves;
+} weald_patch;
+
+typedef struct weald_code {
+  size_t size;
+  const void* bytes;
+  size_t count;
+  size_t coarse_count; /* this many at the start give a preview; zero if there is none */
+} weald_code;
+
+/* Neither call is collective, and no call depends on an earlier one. */
+typedef struct weald_codec_calls {
+  size_t size;
+  /* If so, it has the optional numbers `tolerance` and `ratio`, which its user reads. */
+  int32_t is_lossy;
+  /* `tolerance` bounds the error of each value if `is_bound`, and otherwise only grows with it.
+   * The bytes are valid until the next call. With none, the values are stored as they are. */
+  weald_status (*encode)(void* self, const weald_patch* patch, const double* values,
+                         double tolerance, int32_t is_bound, weald_code* code);
+  /* With any options. Bytes that `encode` cannot have written give an error or any values. */
+  weald_status (*decode)(void* self, const weald_patch* patch, const weald_code* code,
+                         int32_t is_preview, double* values);
+} weald_codec_calls;
+
+typedef struct weald_contents {
+  size_t size;
+  int32_t dimension;
+  size_t component_count;
+  const char* const* components; /* such as "velocity_x"; they live as long as the plugin */
+} weald_contents;
+
+/* Stored fields, at any points. No call is collective. */
+typedef struct weald_reader_calls {
+  size_t size;
+  weald_status (*open)(void* self, const char* path, weald_contents* contents);
+  /* `points` is [point][3]. Gives the first that lies outside the stored mesh, or else `count`. */
+  weald_status (*locate)(void* self, size_t count, const double* points, size_t* outside);
+  /* At those points or, if `is_nearest`, at the stored node that is nearest to each. */
+  weald_status (*read)(void* self, size_t component, int32_t is_nearest, double* values);
+} weald_reader_calls;
 
 #endif

@@ -97,6 +97,20 @@ private:
   std::string lent_manifest_;
 };
 
+/// A level that writes while the run steps: see Delivery.
+class BackgroundCheckpoint : public Checkpoint {
+public:
+  /// Moves the latest save() on, and returns whether it is in store, as it must be if this `waits`.
+  /// It may come into store only from here on, since earlier outputs have to be whole first.
+  virtual bool finish(bool waits) = 0;
+
+  static weald_checkpoint_calls calls() {
+    weald_checkpoint_calls calls = Checkpoint::calls();
+    calls.finish = detail::finish<BackgroundCheckpoint>;
+    return calls;
+  }
+};
+
 /// A level whose snapshots go with a node, and with the end of the run: see LocalFolder. It is
 /// given the state again after each recovery, and never the last one.
 class VolatileCheckpoint : public Checkpoint {

@@ -27,7 +27,23 @@ public:
             [](void* self, std::int64_t step) {
               return detail::with<Output>(self, [&](Output& it) { it.rewind(step); });
             },
-            nullptr};
+            nullptr,
+            nullptr,
+            0};
+  }
+};
+
+/// An output whose files are written while the run steps: see Delivery.
+class BackgroundOutput : public Output {
+public:
+  /// Collective. Moves the latest sample on, and returns whether it is whole, as it must be if this
+  /// `waits`. Until then, or a failure, there is no other sample() and no rewind().
+  virtual bool finish(bool waits) = 0;
+
+  static weald_output_calls calls() {
+    weald_output_calls calls = Output::calls();
+    calls.finish = detail::finish<BackgroundOutput>;
+    return calls;
   }
 };
 

@@ -1,0 +1,1 @@
+weald_add_plugin(codec-none none.cpp)

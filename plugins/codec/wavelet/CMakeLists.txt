@@ -1,0 +1,1 @@
+weald_add_plugin(codec-wavelet wavelet.cpp bases.cpp transform.cpp compressor.cpp)

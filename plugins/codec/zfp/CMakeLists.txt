@@ -1,0 +1,8 @@
+find_path(ZFP_INCLUDE_DIR zfp.h)
+find_library(ZFP_LIBRARY zfp)
+if(ZFP_INCLUDE_DIR AND ZFP_LIBRARY)
+  weald_add_plugin(codec-zfp zfp.cpp LIBRARIES ${ZFP_LIBRARY})
+  target_include_directories(codec-zfp SYSTEM PRIVATE ${ZFP_INCLUDE_DIR})
+else()
+  weald_omit_plugin(codec-zfp codec zfp libzfp-dev)
+endif()

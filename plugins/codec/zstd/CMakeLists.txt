@@ -1,0 +1,7 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd>=1.4)
+if(zstd_FOUND)
+  weald_add_plugin(codec-zstd zstd.cpp LIBRARIES PkgConfig::zstd)
+else()
+  weald_omit_plugin(codec-zstd codec zstd libzstd-dev)
+endif()
