@@ -28,6 +28,8 @@ add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
 set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "")
 find_package(MPI REQUIRED COMPONENTS C CXX)
+set(HDF5_PREFER_PARALLEL ON CACHE BOOL "")
+find_package(HDF5 1.10.7 QUIET COMPONENTS C)
 
 # The build folder is laid out as an installation.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -48,6 +50,7 @@ endforeach()
 
 add_subdirectory(engine)
 add_subdirectory(plugins)
+add_subdirectory(tools/fields)
 include(WealdInstall)
 if(WEALD_TESTS)
   enable_testing()

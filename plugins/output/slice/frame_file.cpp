@@ -29,13 +29,12 @@ struct Range {
   }
 };
 
-Range range_of(const weald::World& world, const std::vector<double>& values) {
+Range range_of(const std::vector<double>& values) {
   Range mine{Rectangle::far, -Rectangle::far};
   for (const double value : values) {
     if (std::isfinite(value)) mine = {std::min(mine.low, value), std::max(mine.high, value)};
   }
-  const Range all{world.min(mine.low), world.max(mine.high)};
-  return all.low <= all.high ? all : Range{0, 0};
+  return mine;
 }
 
 /// Elements smaller than a pixel are left out, which bounds the file whatever the mesh.
@@ -83,23 +82,24 @@ std::uint64_t write_part(const weald::File& file, std::uint64_t offset, std::uin
 
 }  // namespace
 
-FrameFile::FrameFile(const weald::World& world, const Caption& caption, const Plane& plane,
+FrameFile::FrameFile(int rank, const Gather& gather, const Caption& caption, const Plane& plane,
                      const Picture& picture, const std::vector<Outline>& outlines,
                      const std::vector<Stretch>& stretches, const std::vector<double>& values)
-    : is_root_(world.is_root()),
+    : is_root_(rank == 0),
       stretches_(stretches),
       levels_(values.size()),
       segments_(visible_segments(picture, outlines)) {
-  const Range range = range_of(world, values);
+  Range range = range_of(values);
+  const std::vector<Share> shares =
+      gather({{stretches_.size(), levels_.size(), segments_.size()}, range.low, range.high});
+  for (const Share& share : shares) {
+    if (&share == &shares[rank]) before_ = total_;
+    for (std::size_t a = 0; a < total_.size(); ++a) total_[a] += share.counts[a];
+    range = {std::min(range.low, share.low), std::max(range.high, share.high)};
+  }
+  if (range.low > range.high) range = {0, 0};
   std::transform(values.begin(), values.end(), levels_.begin(),
                  [&](double value) { return range.level(value); });
-
-  const std::vector<Counts> counts = world.gather_all(
-      std::vector<Counts>(1, {stretches_.size(), levels_.size(), segments_.size()}));
-  for (int rank = 0; rank < world.size(); ++rank) {
-    if (rank == world.rank()) before_ = total_;
-    for (std::size_t a = 0; a < total_.size(); ++a) total_[a] += counts[rank][a];
-  }
 
   const std::string opening = weald::concat(
       "{\"v\":", format_version, member("step", caption.step), member("time", json(caption.time)),

@@ -4,11 +4,11 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include <weald/file.hpp>
-#include <weald/world.hpp>
 
 #include "outline.hpp"
 #include "plane.hpp"
@@ -25,10 +25,18 @@ struct Caption {
   double time;
 };
 
+/// One rank's part of a frame.
+struct Share {
+  std::array<std::uint64_t, 3> counts;  ///< of its stretches, values and segments
+  double low, high;                     ///< of its finite values
+};
+
 class FrameFile {
 public:
-  /// Collective. The arguments after the picture are this rank's.
-  FrameFile(const weald::World& world, const Caption& caption, const Plane& plane,
+  using Gather = std::function<std::vector<Share>(const Share& mine)>;
+
+  /// `gather` gives every rank's share. The arguments after the picture are this rank's.
+  FrameFile(int rank, const Gather& gather, const Caption& caption, const Plane& plane,
             const Picture& picture, const std::vector<Outline>& outlines,
             const std::vector<Stretch>& stretches, const std::vector<double>& values);
 
@@ -39,8 +47,7 @@ public:
   void write(const weald::File& file) const;
 
 private:
-  /// Of the stretches, the values and the segments.
-  using Counts = std::array<std::uint64_t, 3>;
+  using Counts = decltype(Share::counts);
 
   bool is_root_;
   std::vector<Stretch> stretches_;

@@ -15,22 +15,21 @@ constexpr int pieces_of_a_curved_edge = 8;
 /// Equally spaced points in one element, between which its edges count as straight.
 class Lattice {
 public:
-  Lattice(const weald::Mesh& mesh, int pieces)
+  Lattice(const Elements& mesh, int pieces)
       : mesh_(mesh),
         pieces_(pieces),
-        count_(weald::power(pieces + 1, mesh.dimension())),
-        resampling_(weald::interpolation(weald::gauss_lobatto(mesh.degree() + 1).points,
+        count_(weald::power(pieces + 1, mesh.dimension)),
+        resampling_(weald::interpolation(weald::gauss_lobatto(mesh.degree + 1).points,
                                          weald::equally_spaced(pieces + 1).points)),
-        nodes_(std::size_t{3} * mesh.nodes_per_element()),
         points_(3 * count_) {}
 
-  std::vector<Segment> trace(int element, const Plane& plane) {
-    move_to(element);
+  std::vector<Segment> trace(const double* nodes, const Plane& plane) {
+    move_to(nodes);
     std::vector<Segment> segments;
-    for (int direction = 0; direction < mesh_.dimension(); ++direction) {
+    for (int direction = 0; direction < mesh_.dimension; ++direction) {
       for (const int side : {0, pieces_}) {
         const int first = side * stride(direction);
-        if (mesh_.dimension() == 2) {
+        if (mesh_.dimension == 2) {
           trace_edge(first, stride(1 - direction), plane, segments);
         } else {
           trace_face(first, stride((direction + 1) % 3), stride((direction + 2) % 3), plane,
@@ -45,11 +44,9 @@ private:
   int stride(int direction) const { return weald::power(pieces_ + 1, direction); }
   Point point(int i) const { return {points_[i], points_[count_ + i], points_[2 * count_ + i]}; }
 
-  void move_to(int element) {
-    mesh_.coordinates(element, nodes_.data());
-    const std::size_t nodes = mesh_.nodes_per_element();
-    for (int d = 0; d < mesh_.dimension(); ++d) {
-      product_.apply(mesh_.dimension(), resampling_, &nodes_[d * nodes], &points_[d * count_]);
+  void move_to(const double* nodes) {
+    for (int d = 0; d < mesh_.dimension; ++d, nodes += mesh_.nodes()) {
+      product_.apply(mesh_.dimension, resampling_, nodes, &points_[d * count_]);
     }
   }
 
@@ -89,24 +86,24 @@ private:
     }
   }
 
-  weald::Mesh mesh_;
+  const Elements& mesh_;
   int pieces_;
   std::size_t count_;
   weald::Matrix resampling_;
   weald::TensorProduct product_;
-  std::vector<double> nodes_;
   std::vector<double> points_;  // [direction][point]
 };
 
 }  // namespace
 
-std::vector<Outline> trace_outlines(const weald::Mesh& mesh, const Plane& plane) {
+std::vector<Outline> trace_outlines(const Elements& mesh, const Plane& plane) {
   Lattice straight(mesh, 1);
-  Lattice curved(mesh, mesh.degree() == 1 ? 1 : pieces_of_a_curved_edge);
+  Lattice curved(mesh, mesh.degree == 1 ? 1 : pieces_of_a_curved_edge);
+  std::vector<double> nodes(std::size_t{3} * mesh.nodes());
   std::vector<Outline> outlines;
-  for (int element = 0; element < mesh.element_count(); ++element) {
-    Lattice& lattice = mesh.is_affine(element) ? straight : curved;
-    Outline outline{element, lattice.trace(element, plane), {}};
+  for (int element = 0; element < mesh.count; ++element) {
+    Lattice& lattice = mesh.coordinates(element, nodes.data()) ? straight : curved;
+    Outline outline{element, lattice.trace(nodes.data(), plane), {}};
     for (const Segment& segment : outline.segments) {
       for (const Spot& end : segment) outline.bounds.include(end);
     }
@@ -115,11 +112,11 @@ std::vector<Outline> trace_outlines(const weald::Mesh& mesh, const Plane& plane)
   return outlines;
 }
 
-std::array<double, 2> height_range(const weald::Mesh& mesh, const Plane& plane) {
-  const std::size_t count = mesh.nodes_per_element();
+std::array<double, 2> height_range(const Elements& mesh, const Plane& plane) {
+  const std::size_t count = mesh.nodes();
   std::vector<double> nodes(3 * count);
   std::array<double, 2> range{Rectangle::far, -Rectangle::far};
-  for (int element = 0; element < mesh.element_count(); ++element) {
+  for (int element = 0; element < mesh.count; ++element) {
     mesh.coordinates(element, nodes.data());
     for (std::size_t i = 0; i < count; ++i) {
       const double height = plane.height({nodes[i], nodes[count + i], nodes[2 * count + i]});

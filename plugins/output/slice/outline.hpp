@@ -1,11 +1,10 @@
-// Where the plane cuts the faces of this rank's elements.
+// Where the plane cuts the faces of the elements.
 #pragma once
 
 #include <array>
 #include <vector>
 
-#include <weald/mesh.hpp>
-
+#include "elements.hpp"
 #include "plane.hpp"
 
 namespace slice {
@@ -20,9 +19,9 @@ struct Outline {
 };
 
 /// In forest order. In 2D, these are the edges of all elements.
-std::vector<Outline> trace_outlines(const weald::Mesh& mesh, const Plane& plane);
+std::vector<Outline> trace_outlines(const Elements& mesh, const Plane& plane);
 
-/// The least and the greatest height of this rank's nodes above the plane.
-std::array<double, 2> height_range(const weald::Mesh& mesh, const Plane& plane);
+/// The least and the greatest height of the nodes above the plane.
+std::array<double, 2> height_range(const Elements& mesh, const Plane& plane);
 
 }  // namespace slice

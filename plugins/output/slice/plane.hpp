@@ -40,6 +40,15 @@ struct Plane {
     axes[1] = across(across(axes[1], normal), axes[0]);
   }
 
+  /// Moves it to `wanted`, in a mesh that spans from `low` to `high` along the normal. Returns
+  /// whether that is within the mesh.
+  bool place(double wanted, double low, double high) {
+    // A plane along faces would cut the elements on both sides or on neither, as round-off has it.
+    const double hair = 1e-9 * (high - low) + 1e-13 * std::max(-low, high);
+    offset = std::clamp(wanted + hair, low + hair, high - hair);
+    return wanted >= low - hair && wanted <= high + hair;
+  }
+
   double height(const Point& point) const { return dot(normal, point) - offset; }
   Spot spot(const Point& point) const { return {dot(axes[0], point), dot(axes[1], point)}; }
 

@@ -1,11 +1,11 @@
-// The pixels whose centres lie in this rank's elements.
+// The pixels whose centres lie in some elements.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
-#include <weald/formula.hpp>
-#include <weald/mesh.hpp>
+#include <weald/inverse_map.hpp>
 
 #include "outline.hpp"
 #include "plane.hpp"
@@ -21,13 +21,16 @@ struct Stretch {
 /// Valid until the mesh changes. Sends no messages.
 class Raster {
 public:
-  Raster(const weald::Mesh& mesh, const Plane& plane, const Picture& picture,
+  Raster(const Elements& mesh, const Plane& plane, const Picture& picture,
          const std::vector<Outline>& outlines);
 
   const std::vector<Stretch>& stretches() const { return stretches_; }
 
   /// In the order of the stretches. A field of several components gives its magnitude.
-  std::vector<double> evaluate(const weald::FieldChoice& field, weald::FieldReader& reader) const;
+  /// `read` writes the components at a place, and visits the elements in order.
+  std::vector<double> evaluate(
+      int components,
+      const std::function<void(int element, const Point& place, double* values)>& read) const;
 
 private:
   struct Pixel {
@@ -37,10 +40,9 @@ private:
     Point place;
   };
 
-  void find_pixels(const Plane& plane, const Picture& picture, const Outline& outline);
+  void find_pixels(const Plane& plane, const Picture& picture, const Outline& outline, weald::InverseMap& map);
   void join_into_stretches();
 
-  weald::Mesh mesh_;
   std::vector<Pixel> pixels_;  // sorted by element
   std::vector<Stretch> stretches_;
   std::uint32_t slots_ = 0;

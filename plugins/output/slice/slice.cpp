@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include <weald/file.hpp>
@@ -73,7 +74,7 @@ public:
 
   void rebuild() override {
     if (mesh_.dimension() == 3) place_plane();
-    outlines_ = slice::trace_outlines(mesh_, plane_);
+    outlines_ = slice::trace_outlines(elements(), plane_);
     picture_ = {bounds_of_the_cut(), static_cast<int>(options_.integer("pixels"))};
     raster_.reset();
   }
@@ -83,12 +84,14 @@ public:
     std::vector<double> values;
     context_.world().together([&] {
       // Not in rebuild(), since the mesh may change many times between two pictures.
-      if (!raster_) raster_.emplace(mesh_, plane_, picture_, outlines_);
+      if (!raster_) raster_.emplace(elements(), plane_, picture_, outlines_);
       stretches = raster_->stretches();
-      values = raster_->evaluate(field_, reader_);
+      values = evaluate();
     });
     const slice::Caption caption{field_.name(), field_.components() > 1, step, time};
-    store(step, {context_.world(), caption, plane_, picture_, outlines_, stretches, values});
+    const weald::World world = context_.world();
+    const auto gather = [&](const slice::Share& mine) { return world.gather_all(std::vector{mine}); };
+    store(step, {world.rank(), gather, caption, plane_, picture_, outlines_, stretches, values});
   }
 
   void rewind(std::int64_t step) override {
@@ -100,17 +103,45 @@ private:
 
   void place_plane() {
     plane_.offset = 0;
-    const auto [my_low, my_high] = slice::height_range(mesh_, plane_);
+    const auto [my_low, my_high] = slice::height_range(elements(), plane_);
     const double low = context_.world().min(my_low);
     const double high = context_.world().max(my_high);
     const double offset = options_.has("offset") ? options_.number("offset") : (low + high) / 2;
-    // A plane along faces would cut the elements on both sides or on neither, as round-off has it.
-    const double hair = 1e-9 * (high - low) + 1e-13 * std::max(-low, high);
-    if (offset < low - hair || offset > high + hair) {
+    if (!plane_.place(offset, low, high)) {
       options_["offset"].fail("this plane misses the mesh. Give an offset from ", low, " to ", high,
                               ".");
     }
-    plane_.offset = std::clamp(offset + hair, low + hair, high - hair);
+  }
+
+  slice::Elements elements() const {
+    return {mesh_.dimension(), mesh_.degree(), mesh_.element_count(),
+            [mesh = mesh_](int element, double* nodes) {
+              mesh.coordinates(element, nodes);
+              return mesh.is_affine(element);
+            }};
+  }
+
+  std::vector<double> evaluate() {
+    const std::size_t nodes = mesh_.nodes_per_element();
+    weald::Interpolant interpolant(mesh_.dimension(), mesh_.degree());
+    int current = -1;
+    bool has_subcells = false;
+    return raster_->evaluate(
+        field_.components(), [&](int element, const weald::Point& place, double* values) {
+          if (std::exchange(current, element) != element) {
+            reader_.move_to(element);
+            has_subcells = reader_.subcells(field_) > 1;
+          }
+          if (has_subcells) {
+            std::copy_n(reader_.subcell_values(field_, weald::grid_at(place)), field_.components(),
+                        values);
+            return;
+          }
+          interpolant.move_to(place);
+          for (int c = 0; c < field_.components(); ++c) {
+            values[c] = interpolant.value(reader_.values(field_) + c * nodes);
+          }
+        });
   }
 
   slice::Rectangle bounds_of_the_cut() const {

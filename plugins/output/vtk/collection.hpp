@@ -1,4 +1,4 @@
-// The frames NAME-STEP.vtu of one output, and the index NAME.pvd that lists them by time.
+// The frames NAME-STEP of one output, and the index that lists them by time for ParaView.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,14 @@ namespace vtk {
 /// never lists a frame that is not whole. One rank alone changes the collection.
 class Collection {
 public:
-  Collection(const std::filesystem::path& folder, const std::string& name);
+  /// The index is its head, a line for each frame, and its tail.
+  struct Style {
+    std::string frame_suffix, index_suffix, head, tail;
+  };
+
+  Collection(const std::filesystem::path& folder, const std::string& name, Style style);
+
+  std::string name_of(std::int64_t step) const { return frames_.name(step); }
 
   /// Where the next frame is written.
   const std::filesystem::path& draft() const { return draft_; }
@@ -22,7 +29,8 @@ public:
   /// Creates the empty draft.
   void begin() const;
   /// Makes the draft, which is synced, the frame of `step`, in place of any other.
-  void publish(std::int64_t step, double time) const;
+  /// Its `line` names it. Without one, it is not listed.
+  void publish(std::int64_t step, const std::string& line) const;
   /// Removes the frames that are newer than `step`.
   void rewind(std::int64_t step) const;
 
@@ -34,6 +42,7 @@ private:
   Entries read_index() const;
   void write_index(const Entries& entries) const;
 
+  Style style_;
   weald::StepFiles frames_;
   std::filesystem::path index_;
   std::filesystem::path draft_;

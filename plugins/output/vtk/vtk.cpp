@@ -5,24 +5,23 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <system_error>
 #include <vector>
 
-#include <weald/file.hpp>
+#include <weald/delivery.hpp>
 #include <weald/selection.hpp>
 #include <weald/weald.hpp>
 
 #include "cells.hpp"
 #include "collection.hpp"
-#include "grid_file.hpp"
-#include "lagrange_cell.hpp"
+#include "lagrange_arrays.hpp"
+#include "xml.hpp"
 
 namespace {
 
 using vtk::Array;
 using vtk::Section;
 
-class Vtk final : public weald::Output {
+class Vtk final : public weald::BackgroundOutput {
 public:
   static void describe(weald::Schema& schema) {
     schema.summary(
@@ -43,8 +42,8 @@ public:
         name_(options.text("name")),
         cells_(options, context),
         points_(weald::power(mesh_.degree() + 1, cells_.dimension())),
-        cell_(cells_.dimension(), mesh_.degree()),
         reader_(context),
+        delivery_(context.world()),
         coordinates_(static_cast<std::size_t>(mesh_.nodes_per_element()) * mesh_.dimension()) {
     add_points();
     add_cells();
@@ -61,57 +60,54 @@ public:
     const weald::World world = context_.world();
     const vtk::Collection frames = collection();
     const vtk::GridFile grid(arrays_, cells_.global_count(), points_, time);
-    world.on_root([&] { frames.begin(); });
-    try {
+    const std::string line = weald::concat("    <DataSet", vtk::attribute("timestep", time),
+                                           vtk::attribute("file", frames.name_of(step)), "/>");
+    const weald::Delivery::Ending ending{[=] { frames.publish(step, line); },
+                                         [=] { weald::remove_path(frames.draft()); }};
+    delivery_.send(ending, [&] {
+      world.on_root([&] { frames.begin(); });
+      // A frame is several times the size of its fields, so only the system may hold it.
       world.together([&] {
         const weald::File file = weald::File::open_to_write(frames.draft());
         if (world.is_root()) grid.write_frame(file);
         grid.write_cells(file, cells_.first(), cells_.count());
-        file.sync();
       });
-      world.on_root([&] { frames.publish(step, time); });
-    } catch (const weald::Error&) {
-      // The disk may be full, and the run has yet to write why it ended.
-      std::error_code ignored;
-      if (world.is_root()) std::filesystem::remove(frames.draft(), ignored);
-      throw;
-    }
+      delivery_.sync(frames.draft());
+    });
   }
+
+  bool finish(bool waits) override { return delivery_.finish(waits); }
 
   void rewind(std::int64_t step) override {
     context_.world().on_root([&] { collection().rewind(step); });
   }
 
 private:
-  vtk::Collection collection() const { return {context_.folder() / "fields", name_}; }
+  vtk::Collection collection() const {
+    return {context_.folder() / "fields",
+            name_,
+            {".vtu", ".pvd",
+             "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n",
+             "  </Collection>\n</VTKFile>\n"}};
+  }
 
-  /// Cells share no points, so that hanging faces and fields that jump need no special care.
   void add_points() {
-    const auto fill = [this](int cell, double* tuples) {
+    const auto resample = [this](int cell, double* values) {
       mesh_.coordinates(cells_.element(cell), coordinates_.data());
-      resampled_.resize(static_cast<std::size_t>(mesh_.dimension()) * points_);
       for (int i = 0; i < mesh_.dimension(); ++i) {
         cells_.sampler(cell).interpolate(&coordinates_[i * mesh_.nodes_per_element()],
-                                         &resampled_[i * points_]);
+                                         values + i * points_);
       }
-      interleave(mesh_.dimension(), 3, tuples);
     };
-    arrays_.push_back(Array::of<double>(Section::points, "Points", points_, 3, fill));
+    arrays_.push_back(
+        vtk::point_array(Section::points, "Points", points_, mesh_.dimension(), resample));
   }
 
   void add_cells() {
-    const auto first_point = [this](int cell) { return (cells_.first() + cell) * points_; };
-    const auto connect = [this, first_point](int cell, std::int64_t* ids) {
-      const std::int64_t first = first_point(cell);
-      for (const int point : cell_.points) *ids++ = first + cells_.oriented(cell, point);
-    };
-    const auto end = [first_point](int cell, std::int64_t* offset) {
-      *offset = first_point(cell + 1);
-    };
-    const auto type = [this](int /*cell*/, std::uint8_t* code) { *code = cell_.type; };
-    arrays_.push_back(Array::of<std::int64_t>(Section::cells, "connectivity", points_, 1, connect));
-    arrays_.push_back(Array::of<std::int64_t>(Section::cells, "offsets", 1, 1, end));
-    arrays_.push_back(Array::of<std::uint8_t>(Section::cells, "types", 1, 1, type));
+    const std::vector<Array> arrays = vtk::cell_arrays(
+        {cells_.dimension(), mesh_.degree()}, [this] { return cells_.first(); },
+        [this](int cell, int point) { return cells_.oriented(cell, point); });
+    arrays_.insert(arrays_.end(), arrays.begin(), arrays.end());
   }
 
   void add_cell_data() {
@@ -135,24 +131,13 @@ private:
   }
 
   void add_field(const weald::FieldChoice& field) {
-    // ParaView takes only three components for a vector.
-    const int width = field.components() == 2 ? 3 : field.components();
-    const auto fill = [this, field, width](int cell, double* tuples) {
+    const auto resample = [this, field](int cell, double* values) {
       reader_.move_to(cells_.element(cell));
-      resampled_.resize(static_cast<std::size_t>(field.components()) * points_);
-      reader_.sample(field, cells_.sampler(cell), resampled_.data());
-      interleave(field.components(), width, tuples);
+      reader_.sample(field, cells_.sampler(cell), values);
     };
-    arrays_.push_back(Array::of<double>(Section::point_data, field.name(), points_, width, fill));
+    arrays_.push_back(
+        vtk::point_array(Section::point_data, field.name(), points_, field.components(), resample));
     arrays_.back().component_names = weald::tensor_suffixes(field);
-  }
-
-  /// From resampled_, [component][point], to [point][width], padded with zeros.
-  void interleave(int components, int width, double* tuples) const {
-    for (int point = 0; point < points_; ++point) {
-      for (int c = 0; c < width; ++c)
-        *tuples++ = c < components ? resampled_[c * points_ + point] : 0;
-    }
   }
 
   weald::Context context_;
@@ -160,11 +145,10 @@ private:
   std::string name_;
   vtk::Cells cells_;
   int points_;  // of one cell
-  vtk::LagrangeCell cell_;
   std::vector<Array> arrays_;
   weald::FieldReader reader_;
+  weald::Delivery delivery_;
   std::vector<double> coordinates_;
-  std::vector<double> resampled_;
 };
 
 }  // namespace

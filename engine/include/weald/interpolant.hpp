@@ -1,15 +1,14 @@
-// An element's polynomials at one place. A picture has too many places to afford a weald::Sampler
-// for each, so this allocates nothing.
+// An element's polynomials at one place. Unlike a Sampler it allocates nothing as it moves, so it
+// suits places that form no grid.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include <weald/basis.hpp>
+#include <weald/sampler.hpp>
 
-#include "plane.hpp"
-
-namespace slice {
+namespace weald {
 
 class Interpolant {
 public:
@@ -22,13 +21,15 @@ public:
       : dimension_(dimension),
         count_(degree + 1),
         layers_(dimension == 3 ? count_ : 1),
-        nodes_(weald::gauss_lobatto(count_).points) {
+        nodes_(gauss_lobatto(count_).points) {
     for (int j = 0; j < count_; ++j) {
       scales_[j] = 1;
       for (int k = 0; k < count_; ++k) scales_[j] /= k == j ? 1 : nodes_[j] - nodes_[k];
     }
     values_[2][0] = 1;
   }
+
+  const std::vector<double>& nodes() const { return nodes_; }
 
   /// Each Lagrange polynomial is the product of the factors before its node and those after it.
   void move_to(const Point& place) {
@@ -81,7 +82,7 @@ public:
   }
 
 private:
-  using Weights = std::array<double, weald::max_degree + 1>;
+  using Weights = std::array<double, max_degree + 1>;
 
   /// Of factors x - node, with its derivative.
   struct Product {
@@ -109,4 +110,4 @@ private:
   std::array<Weights, 3> slopes_{};
 };
 
-}  // namespace slice
+}  // namespace weald

@@ -1,0 +1,5 @@
+if(HDF5_FOUND)
+  weald_add_plugin(reader-hdf5 hdf5.cpp LIBRARIES weald_stored)
+else()
+  weald_omit_plugin(reader-hdf5 reader hdf5 libhdf5-openmpi-dev)
+endif()
