@@ -1,1 +1,1 @@
-weald_add_plugin(checkpoint-disk disk.cpp shelf.cpp)
+weald_add_plugin(checkpoint-disk disk.cpp encoded_data.cpp shelf.cpp)

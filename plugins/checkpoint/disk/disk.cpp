@@ -1,21 +1,24 @@
-// Checkpoints in the run folder: a manifest, and one file of data that all ranks write together.
+// Checkpoints in the run folder: a manifest, and one file of data that all ranks write together
+// while the run steps on.
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include <weald/file.hpp>
+#include <weald/delivery.hpp>
 #include <weald/weald.hpp>
 
+#include "encoded_data.hpp"
 #include "shelf.hpp"
 
 namespace {
 
 constexpr const char* manifest_name = "manifest.json";
 constexpr const char* data_name = "data.bin";
+constexpr std::size_t mebibyte = 1 << 20;
 
-class Disk final : public weald::Checkpoint {
+class Disk final : public weald::BackgroundCheckpoint {
 public:
   static void describe(weald::Schema& schema) {
     schema.summary(
@@ -28,28 +31,54 @@ public:
                  "whole. With two or more, a damaged one gives way to the one before.")
         .at_least(1)
         .otherwise(2);
+    schema.plugin("codec", "How the state is compressed. It must be lossless.", "codec")
+        .otherwise("none");
+    schema
+        .integer("buffer",
+                 "The most MiB of each rank's state that may wait for the disk while the run steps "
+                 "on. The run waits for the rest.")
+        .at_least(1)
+        .at_most(1 << 20)
+        .otherwise(256);
   }
 
   Disk(const weald::Options& options, const weald::Context& context)
-      : context_(context), world_(context.world()), keep_(options.integer("keep")) {}
+      : options_(options),
+        context_(context),
+        world_(context.world()),
+        coder_(options["codec"], context),
+        delivery_(world_) {
+    if (coder_.is_lossy()) {
+      options["codec"].fail(coder_.name(), " is lossy, and a checkpoint must keep every bit. ",
+                            "Choose a lossless codec: zstd, or none.");
+    }
+    delivery_.set_limit(options.integer("buffer") * mebibyte);
+  }
 
   void save(const weald::Snapshot& snapshot) override {
     const disk::Shelf shelf = this->shelf();
     const std::int64_t step = snapshot.step();
-    try {
+    const std::filesystem::path draft = shelf.draft_of(step);
+    const auto publish = [=, keep = options_.integer("keep")] {
+      shelf.publish(step);
+      shelf.remove_before(step, keep);
+    };
+    delivery_.send({publish, [=] { shelf.tidy(); }}, [&] {
       world_.on_root([&] { shelf.begin(step); });
-      write_data(snapshot, shelf.draft_of(step) / data_name);
+      if (coder_.name() == "none") {
+        write_plain(snapshot, draft / data_name);
+      } else {
+        disk::write_encoded(snapshot, coder_, world_, draft, delivery_);
+      }
       const std::string manifest = snapshot.manifest();
       world_.on_root([&] {
-        weald::replace_file(shelf.draft_of(step) / manifest_name, manifest);
-        shelf.publish(step);
+        weald::File::create(draft / manifest_name);
+        delivery_.write(draft / manifest_name, 0, weald::Bytes(manifest.begin(), manifest.end()));
       });
-    } catch (const weald::Error&) {
-      if (world_.is_root()) tidy_after_failure(shelf);
-      throw;
-    }
-    world_.on_root([&] { remove_older(shelf, step); });
+    });
   }
+
+  bool finish(bool waits) override { return delivery_.finish(waits); }
 
   std::vector<std::int64_t> steps() override {
     std::vector<std::int64_t> steps;
@@ -68,7 +97,12 @@ public:
   void read(std::int64_t step, std::uint64_t offset, weald::Span<char> bytes) override {
     world_.together([&] {
       if (bytes.empty()) return;
-      weald::File::open_to_read(shelf().folder_of(step) / data_name).read(offset, bytes);
+      const std::filesystem::path folder = shelf().folder_of(step);
+      if (disk::holds_encoded(folder)) {
+        disk::EncodedData(folder, options_, context_).read(offset, bytes);
+      } else {
+        weald::File::open_to_read(folder / data_name).read(offset, bytes);
+      }
     });
   }
 
@@ -90,36 +124,25 @@ public:
 private:
   disk::Shelf shelf() const { return disk::Shelf(context_.folder() / "checkpoints"); }
 
-  void write_data(const weald::Snapshot& snapshot, const std::filesystem::path& path) const {
+  void write_plain(const weald::Snapshot& snapshot, const std::filesystem::path& path) {
     world_.on_root([&] { weald::File::create(path); });
     world_.together([&] {
-      const weald::File file = weald::File::open_to_write(path);
       for (std::size_t index = 0; index < snapshot.piece_count(); ++index) {
-        const weald::Snapshot::Piece piece = snapshot.piece(index);
-        file.write(piece.offset, piece.bytes);
+        const auto [offset, bytes] = snapshot.piece(index);
+        for (std::size_t done = 0; done < bytes.size(); done += mebibyte) {
+          const char* first = bytes.data() + done;
+          delivery_.write(path, offset + done,
+                          weald::Bytes(first, first + std::min(mebibyte, bytes.size() - done)));
+        }
       }
-      file.sync();
     });
   }
 
-  void remove_older(const disk::Shelf& shelf, std::int64_t newest) const {
-    const std::vector<std::int64_t> steps = shelf.steps();
-    const std::int64_t count = std::upper_bound(steps.begin(), steps.end(), newest) - steps.begin();
-    for (std::int64_t i = 0; i < count - keep_; ++i) shelf.remove(steps[i]);
-  }
-
-  /// Must not hide the failure that the user needs to hear of. The next save tidies again.
-  void tidy_after_failure(const disk::Shelf& shelf) const {
-    try {
-      shelf.tidy();
-    } catch (const weald::Error& error) {
-      context_.warn(error.what());
-    }
-  }
-
+  weald::Options options_;
   weald::Context context_;
   weald::World world_;
-  std::int64_t keep_;
+  weald::Coder coder_;
+  weald::Delivery delivery_;
 };
 
 }  // namespace

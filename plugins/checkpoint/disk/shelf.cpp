@@ -1,5 +1,6 @@
 #include "shelf.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <weald/file.hpp>
@@ -42,6 +43,12 @@ void Shelf::publish(std::int64_t step) const {
 void Shelf::remove(std::int64_t step) const {
   weald::publish(whole_.path(step), partial_.path(step));
   weald::remove_path(partial_.path(step));
+}
+
+void Shelf::remove_before(std::int64_t newest, std::int64_t keep) const {
+  const std::vector<std::int64_t> all = steps();
+  const std::int64_t count = std::upper_bound(all.begin(), all.end(), newest) - all.begin();
+  for (std::int64_t i = 0; i < count - keep; ++i) remove(all[i]);
 }
 
 void Shelf::set_aside(std::int64_t step) const {

@@ -31,6 +31,8 @@ public:
   /// Makes the draft, whose files are synced, the checkpoint of its step.
   void publish(std::int64_t step) const;
   void remove(std::int64_t step) const;
+  /// Leaves `keep` of those up to this step.
+  void remove_before(std::int64_t newest, std::int64_t keep) const;
   void set_aside(std::int64_t step) const;
   /// Clears away what an interrupted change has left.
   void tidy() const;

@@ -133,13 +133,16 @@ bool Block::read_record(std::int64_t number, int columns, const char* record) {
   return hash == found;
 }
 
-weald::Bytes interleaved(const double* values, int components, std::size_t count) {
-  weald::Bytes bytes(components * count * sizeof(double));
+weald::Bytes Block::add_plain(const weald::Patch& patch, int components, const double* values) {
+  for (int c = 0; c < components; ++c) {
+    chunks.emplace_back(weald::Coder::copy_of(patch, values + c * patch.value_count));
+  }
+  weald::Bytes bytes(components * patch.bytes());
   auto* loop = interleave<0>;
   if (components == 1) loop = interleave<1>;
   if (components == 2) loop = interleave<2>;
   if (components == 3) loop = interleave<3>;
-  loop(values, components, count, reinterpret_cast<double*>(bytes.data()));
+  loop(values, components, patch.value_count, reinterpret_cast<double*>(bytes.data()));
   return bytes;
 }
 

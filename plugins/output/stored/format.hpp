@@ -81,14 +81,14 @@ struct Block {
   Box box;
   std::vector<Chunk> chunks;  ///< by column
 
+  /// Adds the chunks of a plain array's [component][element][node], and returns its rows.
+  weald::Bytes add_plain(const weald::Patch& patch, int components, const double* values);
+
   static std::size_t record_bytes(int columns);
   /// As a row of /blocks, where it has this number.
   void append_record(std::int64_t number, weald::Bytes& records) const;
   /// Returns whether the record matches its checksum.
   bool read_record(std::int64_t number, int columns, const char* record);
 };
-
-/// From [component][value] to the bytes of [value][component].
-weald::Bytes interleaved(const double* values, int components, std::size_t count);
 
 }  // namespace stored
