@@ -11,7 +11,7 @@ BUILD_PACKAGES := build-essential cmake ninja-build ccache python3-venv trilinos
   libp4est-dev libyaml-cpp-dev nlohmann-json3-dev libboost-dev libboost-program-options-dev \
   libboost-filesystem-dev libboost-test-dev libopenmpi-dev openmpi-bin libmuparser-dev \
   libxxhash-dev libisal-dev libeigen3-dev libhypre-dev libtbb-dev pkg-config libptscotch-dev \
-  libscotch-dev
+  libscotch-dev libhdf5-openmpi-dev libzfp-dev libzstd-dev
 LINT_PACKAGES := clang-format-19 clang-tidy-19
 
 VENV := $(BUILD)/venv
@@ -20,7 +20,7 @@ PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-c
 PYTEST := WEALD=$(WEALD) $(VENV)/bin/python -m pytest
 INSTALL := $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install_packages.sh,:)
 
-CXX_SOURCES = $(shell find engine plugins templates tests -type f \
+CXX_SOURCES = $(shell find engine plugins templates tests tools -type f \
   \( -name '*.[ch]' -o -name '*.[ch]pp' \))
 PYTHON_SOURCES := service scripts tests
 TYPED_SOURCES := service scripts $(wildcard tests/benchmarks/*.py)

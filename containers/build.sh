@@ -18,7 +18,7 @@ sources() {
   tar --create --directory "$checkout" --owner=0 --group=0 \
     --exclude=node_modules --exclude=__pycache__ --exclude='*.egg-info' --exclude='*.sif' \
     CMakeLists.txt CMakePresets.json LICENSE Makefile pyproject.toml \
-    cmake configs containers dashboard engine mk plugins scripts service templates
+    cmake configs containers dashboard engine mk plugins scripts service templates tools
 }
 
 compile() {

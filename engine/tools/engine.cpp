@@ -1,10 +1,8 @@
 // weald-engine: the command line of the engine, which the `weald` command or a site's own MPI
 // launcher starts.
 
-#include <cstdlib>
 #include <iostream>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -53,19 +51,6 @@ struct CommandLine {
   bool as_json = false;
   bool is_supervised = false;
 };
-
-/// Those on the command line, then those of WEALD_PLUGIN_PATH, then the built-in ones.
-std::vector<fs::path> plugin_folders(const std::vector<std::string>& named) {
-  std::vector<fs::path> folders(named.begin(), named.end());
-  const char* variable = std::getenv("WEALD_PLUGIN_PATH");
-  std::istringstream list(variable != nullptr ? variable : "");
-  for (std::string folder; std::getline(list, folder, ':');) {
-    if (!folder.empty()) folders.emplace_back(folder);
-  }
-  const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-  folders.push_back(prefix / "lib" / "weald" / "plugins");
-  return folders;
-}
 
 CommandLine parse(int count, char** arguments) {
   CommandLine line;

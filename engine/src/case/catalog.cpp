@@ -1,6 +1,8 @@
 #include "case/catalog.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <sstream>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -72,6 +74,18 @@ PluginInfo read_manifest(const fs::path& path) {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> plugin_folders(const std::vector<std::string>& named) {
+  std::vector<std::filesystem::path> folders(named.begin(), named.end());
+  const char* variable = std::getenv("WEALD_PLUGIN_PATH");
+  std::istringstream list(variable != nullptr ? variable : "");
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (!folder.empty()) folders.emplace_back(folder);
+  }
+  const std::filesystem::path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  folders.push_back(prefix / "lib" / "weald" / "plugins");
+  return folders;
+}
 
 Catalog::Catalog(const std::vector<fs::path>& folders) {
   for (const fs::path& folder : folders) {

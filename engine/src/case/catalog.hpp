@@ -23,6 +23,9 @@ struct PluginInfo {
   Declaration options;  ///< the same, as read
 };
 
+/// Those on the command line, then those of WEALD_PLUGIN_PATH, then the built-in ones.
+std::vector<std::filesystem::path> plugin_folders(const std::vector<std::string>& named);
+
 class Catalog {
 public:
   /// Reads each `*.weald.json` in `folders`. Of two plugins of one kind and name, that of the

@@ -8,10 +8,11 @@
 #include <limits>
 #include <vector>
 
+#include <weald/interpolant.hpp>
 #include <weald/mesh.hpp>
 #include <weald/world.hpp>
 
-#include "../slice/interpolant.hpp"
+#include "../slice/plane.hpp"
 
 namespace profile {
 
@@ -159,7 +160,7 @@ private:
   std::array<std::array<bool, 3>, 3> varies_{};
   Point origin_{};
   std::vector<double> offsets_;  // [direction][node]
-  slice::Interpolant interpolant_;
+  weald::Interpolant interpolant_;
 };
 
 }  // namespace profile

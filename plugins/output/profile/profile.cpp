@@ -191,7 +191,7 @@ private:
   }
 
   void integrate(std::vector<double>& table) {
-    slice::Interpolant interpolant(dimension_, context_.mesh().degree());
+    weald::Interpolant interpolant(dimension_, context_.mesh().degree());
     std::vector<double> weights(context_.mesh().nodes_per_element());
     int latest = -1;
     const auto add = [&](int element, std::size_t p, const Sites& sites) {

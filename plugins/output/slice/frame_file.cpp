@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include <weald/error.hpp>
+#include <weald/schema.hpp>
 #include <weald/suggest.hpp>
 
 namespace slice {
@@ -65,7 +66,6 @@ std::string json(const std::array<Item, count>& items) {
   return weald::concat('[', weald::join(texts, ","), ']');
 }
 
-/// Fields are named like variables, so no text here needs escaping.
 template <class Value>
 std::string member(const char* key, const Value& value) {
   return weald::concat(",\"", key, "\":", value);
@@ -106,7 +106,7 @@ FrameFile::FrameFile(int rank, const Gather& gather, const Caption& caption, con
       member("min", json(range.low)), member("max", json(range.high)));
   entry_ = opening + '}';
   header_ =
-      weald::concat(opening, member("field", '"' + caption.field + '"'),
+      weald::concat(opening, member("field", weald::detail::json_string(caption.field)),
                     member("magnitude", caption.is_magnitude ? "true" : "false"),
                     member("normal", json(plane.normal)), member("offset", json(plane.offset)),
                     member("axes", json(plane.axes)), member("low", json(picture.bounds.low)),

@@ -112,6 +112,15 @@ std::vector<Outline> trace_outlines(const Elements& mesh, const Plane& plane) {
   return outlines;
 }
 
+Rectangle bounds_of(const std::vector<Outline>& outlines) {
+  Rectangle bounds;
+  for (const Outline& outline : outlines) {
+    bounds.include(outline.bounds.low);
+    bounds.include(outline.bounds.high);
+  }
+  return bounds;
+}
+
 std::array<double, 2> height_range(const Elements& mesh, const Plane& plane) {
   const std::size_t count = mesh.nodes();
   std::vector<double> nodes(3 * count);

@@ -21,6 +21,8 @@ struct Outline {
 /// In forest order. In 2D, these are the edges of all elements.
 std::vector<Outline> trace_outlines(const Elements& mesh, const Plane& plane);
 
+Rectangle bounds_of(const std::vector<Outline>& outlines);
+
 /// The least and the greatest height of the nodes above the plane.
 std::array<double, 2> height_range(const Elements& mesh, const Plane& plane);
 

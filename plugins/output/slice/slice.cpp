@@ -145,11 +145,7 @@ private:
   }
 
   slice::Rectangle bounds_of_the_cut() const {
-    slice::Rectangle bounds;
-    for (const slice::Outline& outline : outlines_) {
-      bounds.include(outline.bounds.low);
-      bounds.include(outline.bounds.high);
-    }
+    slice::Rectangle bounds = slice::bounds_of(outlines_);
     for (double& low : bounds.low) low = context_.world().min(low);
     for (double& high : bounds.high) high = context_.world().max(high);
     if (!(bounds.side(0) > 0 && bounds.side(1) > 0)) {

@@ -32,6 +32,7 @@ public:
   FieldFile(std::filesystem::path path, Codecs codecs, bool is_preview = false);
 
   const std::filesystem::path& path() const { return path_; }
+  bool is_preview() const { return is_preview_; }
   const Header& header() const { return header_; }
   const std::vector<Block>& blocks() const { return blocks_; }
 

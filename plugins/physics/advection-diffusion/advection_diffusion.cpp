@@ -22,6 +22,7 @@ public:
     transport::describe_scalar(schema);
     schema.group("initial", "The state at time zero.", [](Schema& initial) {
       initial.expression("u", "The boundaries' values override it.").otherwise(0);
+      weald::StoredState::describe(initial);
     });
     schema.group("solvers", "The solver of each linear system.", [](Schema& solvers) {
       solvers.plugin("u", "Solves for u.", "solver").otherwise(transport::default_scalar_solver);
@@ -35,9 +36,11 @@ public:
                                      [](auto& it) { return it.expression().uses_time(); })),
         calculus_(transport::Calculus::create(context)),
         multistep_(context),
-        u_(context, "u", multistep_.add("u", "u", 1), options, options["initial"]["u"],
-           options["solvers"]["u"]),
+        u_(context, "u", multistep_.add("u", "u", 1), options, options["solvers"]["u"]),
+        initial_(options["initial"], context),
         time_(context.state().scalars("time", 1)) {
+    initial_.add("u", options["initial"]["u"], !options["initial"]["u"].is_default());
+    initial_.check();
     multistep_.depend_on(u_.dependence() | transport::Dependence{velocity_varies_});
   }
 
@@ -48,7 +51,7 @@ public:
     velocity_time_.reset();
   }
 
-  void initialise() override { u_.initialise(); }
+  void initialise() override { u_.initialise(initial_, 0); }
 
   weald::Pace pace() override {
     move_velocity_to(time_[0]);
@@ -89,6 +92,7 @@ private:
   std::unique_ptr<transport::Calculus> calculus_;
   transport::Multistep multistep_;
   transport::Scalar u_;
+  weald::InitialState initial_;
   weald::Span<double> time_;  // of the state
 
   weald::Vector velocity_;

@@ -88,6 +88,7 @@ public:
     schema.group("initial", "The state at time zero.", [](Schema& initial) {
       initial.expression("velocity", "Of the material.").per_dimension().otherwise(0);
       initial.either("stress", "Positive in tension.", describe_tensor_of_expressions).optional();
+      weald::StoredState::describe(initial);
     });
     schema
         .either("boundary", "A condition for each boundary, or for `default`.", describe_conditions)
@@ -111,12 +112,17 @@ public:
     publish("velocity", 0, dimension_);
     publish("stress", dimension_, stresses, {suffixes, {}, {}});
 
-    const Options initial = options["initial"];
-    for (const Options it : initial["velocity"]) add_initial(it);
-    if (initial.has("stress")) {
-      for (const auto& it : components_of(initial["stress"], dimension_)) add_initial(it);
+    const Options given = options["initial"];
+    for (int i = 0; i < dimension_; ++i) {
+      initial().add(weald::concat("velocity_", "xyz"[i]), given["velocity"].at(i),
+                    !given["velocity"].is_default());
     }
-    initial_.resize(dimension_ + stresses);
+    std::vector<std::optional<Options>> stress(stresses);
+    if (given.has("stress")) stress = components_of(given["stress"], dimension_);
+    for (int c = 0; c < stresses; ++c) {
+      initial().add("stress_" + suffixes[c], stress[c], given.has("stress"));
+    }
+    initial().check();
   }
 
   void rebuild() override {
@@ -129,19 +135,6 @@ public:
 private:
   void find_coefficients(weald::Sampler& nodes, double* coefficients) override {
     material_.evaluate(nodes, coefficients);
-  }
-
-  void find_initial_state(weald::Sampler& nodes, double* q) override {
-    for (std::optional<weald::Formula>& formula : initial_) {
-      std::fill_n(q, nodes.size(), 0.0);
-      if (formula) formula->evaluate(nodes, 0, q);
-      q += nodes.size();
-    }
-  }
-
-  void add_initial(const std::optional<Options>& given) {
-    initial_.emplace_back();
-    if (given) initial_.back().emplace(context(), given->expression());
   }
 
   /// Nothing in a fluid would resist a shear, so its velocity would grow for ever.
@@ -162,7 +155,6 @@ private:
   Options options_;
   int dimension_;
   Material material_;
-  std::vector<std::optional<weald::Formula>> initial_;  // for each variable; nothing is zero
 };
 
 }  // namespace

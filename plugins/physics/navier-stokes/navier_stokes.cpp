@@ -77,7 +77,7 @@ private:
   weald::Context context_;
   int dimension_;
   double viscosity_;
-  std::vector<weald::Formula> initial_velocity_;
+  weald::InitialState initial_;  // the velocity, and then the scalars
   std::unique_ptr<transport::Calculus> calculus_;
   FlowKernels kernels_;
   Faces faces_;
@@ -107,7 +107,7 @@ NavierStokes::NavierStokes(const weald::Options& options, const weald::Context& 
     : context_(context),
       dimension_(context.mesh().dimension()),
       viscosity_(options.number("viscosity")),
-      initial_velocity_(weald::Formula::each(context, options["initial"]["velocity"])),
+      initial_(options["initial"], context),
       calculus_(transport::Calculus::create(context)),
       kernels_(context, *calculus_),
       faces_(context),
@@ -128,7 +128,12 @@ NavierStokes::NavierStokes(const weald::Options& options, const weald::Context& 
   fields_.add("pressure", 1, pressure_);
   derived_fields_.emplace(context, velocity_, viscosity_, les_ ? &*les_ : nullptr, faces_,
                           conditions_.kinds());
+  const weald::Options velocity = options["initial"]["velocity"];
+  for (int i = 0; i < dimension_; ++i) {
+    initial_.add(weald::concat("velocity_", "xyz"[i]), velocity.at(i), !velocity.is_default());
+  }
   if (options.has("scalars")) add_scalars(options);
+  initial_.check();
   force_.emplace(context, options);
   multistep_.depend_on({conditions_.uses_time() || outflow_.uses_time() || force_->uses_time(),
                         force_->uses_fields()});
@@ -149,8 +154,9 @@ void NavierStokes::add_scalars(const weald::Options& options) {
         options["solvers"].has(name)
             ? options["solvers"][name]
             : scalars.at(k).parse_plugin("solver", transport::default_scalar_solver);
-    scalars_.emplace_back(context_, name, *levels[k], scalars.at(k), scalars.at(k)["initial"],
-                          solver);
+    scalars_.emplace_back(context_, name, *levels[k], scalars.at(k), solver);
+    const weald::Options initial = scalars.at(k)["initial"];
+    initial_.add(name, initial, !initial.is_default());
   }
 }
 
@@ -306,7 +312,7 @@ double NavierStokes::imposed_rate(double time) {
 
 void NavierStokes::initialise() {
   Vector& velocity = velocity_.now();
-  transport::interpolate(context_, initial_velocity_, 0, velocity);
+  initial_.assign(0, dimension_, velocity);
   velocity_solve_.system().constrain(velocity);
   if (const Vector* values = conditions_.velocity(0)) {
     conditions_.expect_balance(0, *values);
@@ -314,7 +320,8 @@ void NavierStokes::initialise() {
   }
   // An impulse, so short that the viscosity has no part in it.
   if (bulk_) bulk_->hold(1e4 / multistep_.resting_step(viscosity_), {}, velocity, scalar_load_);
-  for (transport::Scalar& scalar : scalars_) scalar.initialise();
+  int component = dimension_;
+  for (transport::Scalar& scalar : scalars_) scalar.initialise(initial_, component++);
   rate_.reset();
   solve_initial_pressure();
 }

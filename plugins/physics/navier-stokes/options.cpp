@@ -79,6 +79,7 @@ void describe_flow(Schema& schema) {
     initial.expression("velocity", "It should be free of divergence. The boundaries override it.")
         .per_dimension()
         .otherwise(0);
+    weald::StoredState::describe(initial);
   });
   schema
       .either("boundary",

@@ -37,11 +37,9 @@ void interpolate(const weald::Context& context, std::vector<weald::Formula>& for
 }
 
 Scalar::Scalar(const weald::Context& context, const std::string& name, Levels& levels,
-               const weald::Options& options, const weald::Options& initial,
-               const weald::Options& solver)
+               const weald::Options& options, const weald::Options& solver)
     : context_(context),
       levels_(&levels),
-      initial_{{context, initial.expression()}},
       diffusion_(context, options),
       solve_(context, name, solver) {}
 
@@ -57,8 +55,8 @@ void Scalar::rebuild() {
   largest_diffusivity_ = context_.world().max(largest);
 }
 
-void Scalar::initialise() {
-  interpolate(context_, initial_, 0, levels_->now());
+void Scalar::initialise(weald::InitialState& initial, int component) {
+  initial.assign(component, 1, levels_->now());
   solve_.system().constrain(levels_->now());
   if (const Vector* values = diffusion_.values(0)) levels_->now().add(1, *values);
 }

@@ -7,6 +7,7 @@
 
 #include <string>
 
+#include <weald/initial_state.hpp>
 #include <weald/linear_solve.hpp>
 
 #include "calculus.hpp"
@@ -29,11 +30,11 @@ void interpolate(const weald::Context& context, std::vector<weald::Formula>& for
 class Scalar {
 public:
   Scalar(const weald::Context& context, const std::string& name, Levels& levels,
-         const weald::Options& options, const weald::Options& initial,
-         const weald::Options& solver);
+         const weald::Options& options, const weald::Options& solver);
 
   void rebuild();
-  void initialise();
+  /// From one component of `initial`.
+  void initialise(weald::InitialState& initial, int component);
 
   /// Sets right_side(). A source that uses fields sees them as they are shown at this call.
   void find_explicit_terms(const TimeScheme& scheme, double time, Calculus& calculus,
@@ -52,7 +53,6 @@ private:
 
   weald::Context context_;
   Levels* levels_;
-  std::vector<weald::Formula> initial_;
   Diffusion diffusion_;
   weald::LinearSolve solve_;
   weald::Vector history_, load_, right_side_;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <weald/ader/initial_law_state.hpp>
 #include <weald/ader/law_fields.hpp>
 #include <weald/ader/law_kernel.hpp>
 #include <weald/ader/limiter.hpp>
@@ -20,7 +21,7 @@ class LawPhysics : public Physics {
 public:
   [[gnu::cold]] static void describe(Schema& schema, const std::vector<Quantity>& primitives) {
     schema.group("initial", "The state at time zero. It may jump anywhere.",
-                 [&](Schema& keys) { GivenState::describe(keys, primitives, false); });
+                 [&](Schema& keys) { InitialLawState::describe(keys, primitives); });
     Boundaries::describe(schema, primitives);
     schema
         .flag("limiter",
@@ -63,13 +64,14 @@ public:
         Sampler::of_volume(mesh.dimension(), mesh.degree(), middles_of(2 * mesh.degree() + 1));
     Buffer q(equations_->variables * cells.size());
     context_.world().together([&] {
+      StoredState stored = initial_.open();
       for (int e = 0; e < mesh.element_count(); ++e) {
         mesh.place(nodes, e);
-        initial_.evaluate(nodes, 0, q);
+        initial_.evaluate(stored, nodes, q);
         std::copy_n(+q, equations_->variables * reference.nodes, scheme_.state(e));
         if (!limiter_) continue;
         mesh.place(cells, e);
-        initial_.evaluate(cells, 0, q);
+        initial_.evaluate(stored, cells, q);
         limiter_->initialise(e, q);
       }
     });
@@ -131,7 +133,7 @@ private:
   LimitedTransfer transfer_;
   Scheme scheme_;
   LawFields fields_;
-  GivenState initial_;
+  InitialLawState initial_;
   Span<double> time_;  // of the state
   std::optional<Limiter> limiter_;
   std::optional<Imposed> imposed_;

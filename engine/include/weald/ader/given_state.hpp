@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include <weald/ader/equations.hpp>
@@ -21,21 +22,34 @@ public:
       if (quantity.kind == Quantity::positive) option.above(0);
       if (quantity.kind == Quantity::vector) option.per_dimension();
       if (quantity.kind != Quantity::positive) option.otherwise(0);
+      // A file may give it instead.
+      if (quantity.kind == Quantity::positive && !is_on_boundary) option.optional();
     }
   }
 
   [[gnu::cold]] GivenState(const Options& options, const Context& context,
                            const Equations& equations)
-      : equations_(equations) {
+      : options_(options), equations_(equations) {
     for (const Quantity& quantity : equations.primitives) {
-      const Options given = options[quantity.name];
       for (int i = 0; i < quantity.components(equations.dimension); ++i) {
-        const Options component = quantity.kind == Quantity::vector ? given.at(i) : given;
-        formulas_.emplace_back(context, component.expression());
         quantities_.push_back(&quantity);
-        uses_time_ = uses_time_ || formulas_.back().expression().uses_time();
-        uses_geometry_ = uses_geometry_ || formulas_.back().uses_geometry();
+        std::optional<Formula>& formula = formulas_.emplace_back();
+        if (!options.has(quantity.name)) continue;
+        const Options given = options[quantity.name];
+        formula.emplace(context, (quantity.kind == Quantity::vector ? given.at(i) : given).expression());
+        uses_time_ = uses_time_ || formula->expression().uses_time();
+        uses_geometry_ = uses_geometry_ || formula->uses_geometry();
       }
+    }
+  }
+
+  /// Whether a component of the primitives has a value, and whether that is not just its default.
+  bool has(int c) const { return formulas_[c].has_value(); }
+  bool is_given(int c) const { return has(c) && !options_[quantities_[c]->name].is_default(); }
+
+  [[gnu::cold]] void expect_whole() const {
+    for (int c = 0; c < equations_.variables; ++c) {
+      if (!has(c)) options_.fail("this needs \"", quantities_[c]->name, "\". ", quantities_[c]->description);
     }
   }
 
@@ -47,32 +61,34 @@ public:
   void evaluate(Sampler& sampler, double time, double* q) {
     const int count = sampler.size();
     double* w = primitives_.reserve(equations_.variables * count);
-    for (int c = 0; c < equations_.variables; ++c) {
-      double* values = w + c * count;
-      formulas_[c].evaluate(sampler, time, values);
-      const double* least = std::min_element(values, values + count);
-      if (quantities_[c]->kind == Quantity::positive && *least <= 0) {
-        refuse(c, *least, position_of(sampler, static_cast<int>(least - values)), time);
-      }
-    }
+    for (int c = 0; c < equations_.variables; ++c) evaluate_primitive(c, sampler, time, w + c * count);
     equations_.to_conserved(count, w, q);
     if (equations_.admits(count, q)) return;
-    formulas_.back().expression().fail(
+    formulas_.back()->expression().fail(
         "these values are too far apart for double precision: the state is no longer admissible "
         "once it is written in the conserved variables.");
   }
 
+  void evaluate_primitive(int c, Sampler& sampler, double time, double* values) {
+    formulas_[c]->evaluate(sampler, time, values);
+    const double* least = std::min_element(values, values + sampler.size());
+    if (quantities_[c]->kind == Quantity::positive && *least <= 0) {
+      refuse(c, *least, position_of(sampler, static_cast<int>(least - values)), time);
+    }
+  }
+
 private:
   [[gnu::cold]] void refuse(int c, double value, const Point& position, double time) const {
-    const Expression& expression = formulas_[c].expression();
+    const Expression& expression = formulas_[c]->expression();
     expression.fail(
         "the ", quantities_[c]->name, " must be positive, but is ", value,
-        formulas_[c].uses_geometry() ? " at " + text_of(position, equations_.dimension) : "",
+        formulas_[c]->uses_geometry() ? " at " + text_of(position, equations_.dimension) : "",
         expression.uses_time() ? concat(" when t = ", time) : "", ".");
   }
 
+  Options options_;
   const Equations& equations_;
-  std::vector<Formula> formulas_;  // for each component, as is the next
+  std::vector<std::optional<Formula>> formulas_;  // for each component, as is the next
   std::vector<const Quantity*> quantities_;
   bool uses_time_ = false;
   bool uses_geometry_ = false;

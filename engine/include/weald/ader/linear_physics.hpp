@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <weald/ader/linear_kernel.hpp>
 #include <weald/ader/scheme.hpp>
+#include <weald/initial_state.hpp>
 
 namespace weald::ader {
 
@@ -35,7 +37,12 @@ public:
   }
 
   [[gnu::cold]] void initialise() override {
-    for_elements([&](int e, Sampler& sampler) { find_initial_state(sampler, scheme_.state(e)); });
+    const int variables = is_flat_ ? int{Law<2>::variables} : int{Law<3>::variables};
+    std::optional<StoredState> stored;
+    for_elements([&](int e, Sampler& sampler) {
+      if (!stored) stored = initial_.open();
+      initial_.evaluate(*stored, sampler, 0, variables, scheme_.state(e));
+    });
     scheme_.state_has_changed();
   }
 
@@ -59,7 +66,7 @@ public:
   double bytes_per_node() const override { return scheme_.bytes_per_node(); }
 
 protected:
-  /// `options` has what Scheme::describe() declares. `conditions` has a number for each boundary,
+  /// `options` has `initial`, and what Scheme::describe() declares. `conditions` has a number for each boundary,
   /// which the law's ghost() is given.
   [[gnu::cold]] LinearPhysics(const Options& options, const Context& context,
                               std::vector<int> conditions, std::vector<PointSource> sources = {})
@@ -71,11 +78,11 @@ protected:
                                   : make_linear_kernel<Law<3>>(reference, problem_);
                 }),
         problem_{std::move(conditions), Medium(0, 0), {context, std::move(sources)}, {}},
-        fields_(context.space()) {}
+        fields_(context.space()),
+        initial_(options["initial"], context) {}
 
-  /// Each writes [component][point] in one element, and may refuse the case.
+  /// Writes [component][point] in one element, and may refuse the case.
   virtual void find_coefficients(Sampler& nodes, double* coefficients) = 0;
-  virtual void find_initial_state(Sampler& nodes, double* q) = 0;
 
   /// Shows `count` variables from `first` on as a field.
   void publish(const std::string& name, int first, int count, FieldDetails details = {}) {
@@ -85,6 +92,8 @@ protected:
     fields_.add(name, count, show, std::move(details));
   }
 
+  /// Add each variable to it, in order.
+  InitialState& initial() { return initial_; }
   const Context& context() const { return context_; }
   const PointSources& sources() const { return problem_.sources; }
 
@@ -112,6 +121,7 @@ private:
   Scheme scheme_;
   LinearProblem problem_;
   PublishedFields fields_;
+  InitialState initial_;
   bool is_watched_ = false;
   std::vector<double> before_;  // the state at the start of the latest step
   double step_ = 0;

@@ -1,13 +1,17 @@
-// `initial: {from: FILE}`: the fields of another run, on any mesh.
+// The first state of a run: from the case's expressions, or with `initial: {from: FILE}` from the
+// fields of another run, on any mesh.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <weald/formula.hpp>
 #include <weald/plugin.hpp>
 #include <weald/suggest.hpp>
 
@@ -115,6 +119,72 @@ private:
   std::unique_ptr<Plugged> reader_;
   std::vector<std::string> names_;
   std::vector<Point> points_;
+};
+
+/// The first state of some components, each from its expression in the case or else from the file.
+class InitialState {
+public:
+  InitialState(const Options& initial, const Context& context)
+      : initial_(initial), context_(context) {}
+
+  /// `name` is that of the field's component. Without an `expression`, it defaults to zero.
+  [[gnu::cold]] void add(const std::string& name, const std::optional<Options>& expression,
+                         bool is_given) {
+    components_.push_back({name, std::nullopt, is_given});
+    if (expression) components_.back().formula.emplace(context_, expression->expression());
+  }
+
+  /// Call it after the last add(), so that a faulty file is refused before any work.
+  [[gnu::cold]] void check() const {
+    std::vector<std::string> left;
+    for (const Component& component : components_) {
+      if (!component.is_given) left.push_back(component.name);
+    }
+    context_.world().together([&] { open().expect(left); });
+  }
+
+  /// For evaluate().
+  StoredState open() const { return {initial_, context_}; }
+
+  /// Writes [component][point] of `count` components from `first` on. Sends no messages.
+  [[gnu::cold]] void evaluate(StoredState& stored, Sampler& sampler, int first, int count,
+                              double* values) {
+    bool has_moved = false;
+    for (int c = first; c < first + count; ++c, values += sampler.size()) {
+      Component& component = components_[c];
+      if (!component.is_given && stored.has(component.name)) {
+        if (!std::exchange(has_moved, true)) stored.move_to(sampler);
+        stored.read(component.name, values);
+      } else if (component.formula) {
+        component.formula->evaluate(sampler, 0, values);
+      } else {
+        std::fill_n(values, sampler.size(), 0.0);
+      }
+    }
+  }
+
+  /// Collective. Sets a vector to the components from `first` on.
+  [[gnu::cold]] void assign(int first, int count, Vector& vector) {
+    const Mesh mesh = context_.mesh();
+    Sampler nodes = Sampler::of_nodes(mesh.dimension(), mesh.degree());
+    std::optional<StoredState> stored;
+    context_.world().together([&] { stored = open(); });
+    context_.space().assign(vector, [&](int element, double* values) {
+      mesh.place(nodes, element);
+      evaluate(*stored, nodes, first, count, values);
+    });
+  }
+
+private:
+  struct Component {
+    std::string name;
+    std::optional<Formula> formula;
+    bool is_given;
+  };
+
+  Options initial_;
+  Context context_;
+  std::vector<Component> components_;
 };
 
 }  // namespace weald
