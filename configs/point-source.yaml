@@ -19,9 +19,9 @@ physics:
   sources:
     - position: [0, 0, 0]
       moment: [1, -0.5, 0.3, 0.8, -0.4, 0.6]
-      history: (1 + erf((t - 0.5) / (0.1 * sqrt(2)))) / 2
+      history: (1 + erf((t - 0.9) / (0.2 * sqrt(2)))) / 2
 
-time: {end: 2}
+time: {end: 2.6}
 
 output:
   - {type: probes, every: {time: 0.02}, fields: [velocity], points: [[0.8, 0.6, 0.3]]}

@@ -1,10 +1,14 @@
 """Fixtures that give a test the built `weald` command, in a scratch folder of its own."""
 
 import os
+import signal
 
 import pytest
 
 from driver import Weald
+
+# A shell's background job ignores interrupts, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if "PYTEST_XDIST_WORKER" in os.environ:  # Ranks then share their cores with other tests.
     os.environ.setdefault("OMPI_MCA_mpi_yield_when_idle", "1")

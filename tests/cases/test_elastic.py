@@ -165,18 +165,20 @@ def test_turned_elements_of_a_file_give_the_answer_of_a_box(weald):
 
 @pytest.mark.parametrize("position", [[0, 0, 0], [-0.2, -0.1, -0.25]], ids=["vertex", "inside"])
 def test_point_source_radiates_the_waves_of_the_full_space(weald, position):
-    history = full_space.history(0.6, 0.14)
+    history = full_space.history(0.9, 0.2)
     source = {"position": position, "moment": [1, -0.5, 0.3, 0.8, -0.4, 0.6], "history": history}
-    receiver = np.array([0.7, 0.3, 0.2])
+    receiver = np.array([0.9, 0.8, 0.3])
     grid = dict.fromkeys("xyz", (-2.4, -1.3, -0.6, 0, 0.6, 1.3, 2.6))
     mesh = box(
         3, min=[-2.4] * 3, max=[2.6] * 3, grid={a: list(at) for a, at in grid.items()}, level=0
     )
-    run = weald.run(case(mesh, 4, {"end": 2}, probes(receiver.tolist()), sources=[source]), ranks=2)
+    run = weald.run(
+        case(mesh, 5, {"end": 2.6}, probes(receiver.tolist()), sources=[source]), ranks=2
+    )
     times, computed = full_space.seismogram(run)
     moment = [[1, 0.8, -0.4], [0.8, -0.5, 0.6], [-0.4, 0.6, 0.3]]
-    exact = full_space.velocity(receiver - position, times, moment, SOLID, 0.6, 0.14)
-    assert full_space.misfit(computed, exact) < 0.05
+    exact = full_space.velocity(receiver - position, times, moment, SOLID, 0.9, 0.2)
+    assert full_space.misfit(computed, exact) < 0.02
 
 
 def test_source_on_a_vertex_is_shared_across_ranks_and_periodic_faces(weald):
@@ -215,20 +217,21 @@ def test_sudden_source_releases_its_whole_moment_once(weald):
 
 
 def test_source_survives_adaptation_restart_and_any_scheduling(weald):
-    tree = case(box(2), 4, {"end": 0.9}, probes([0.6, 0.3]), sources=[SOURCE])
+    """The mesh must refine before the source is strong, or its first waves are not resolved."""
+    tree = case(box(2, level=3), 4, {"end": 0.9}, probes([0.6, 0.3]), sources=[SOURCE])
     uniform = weald.run(tree, overrides={"mesh.level": 4}).results["probes"]
     tree["adapt"] = {
         "every": {"steps": 10},
         "indicator": {"type": "gradient", "field": "velocity"},
-        "refine_above": 0.05,
-        "coarsen_below": 0.01,
+        "refine_above": 0.005,
+        "coarsen_below": 0.001,
         "max_level": 4,
     }
     tree["checkpoint"] = [{"type": "disk", "every": {"steps": 60}, "keep": 100}]
     run = weald.run(tree, ranks=2)
     assert any(event["refined"] for event in run.events("adapt"))
     for key in ("velocity_x", "velocity_y"):
-        assert run.results["probes"][key] == pytest.approx(uniform[key], abs=2e-3)
+        assert run.results["probes"][key] == pytest.approx(uniform[key], abs=2e-4)
     expected = run.summary["state_hash"]
     assert weald.resume(run.folder, "--step", 60).summary["state_hash"] == expected
     other = {"physics.tasking": "loops", "physics.exchange": "symmetric"}
@@ -250,16 +253,16 @@ def test_ranks_may_be_empty(weald):
 @pytest.mark.parametrize(
     ("overrides", "words"),
     [
-        ({"physics.density": 0}, "physics.density"),
+        ({"physics.density": 0}, "physics.density must be above 0"),
         ({"physics.density": "0.5 - x"}, "density must be positive, but is -0.* at \\(0"),
         ({"physics.s_speed": 1.8}, "s_speed of 1.8 is too large .* 1.73"),
         ({"physics.s_speed": "if(y > 0.5, 2, 1)"}, "too large for a p_speed of 2 at \\("),
-        ({"physics.p_speed": "2 + t"}, "physics.p_speed"),
+        ({"physics.p_speed": "2 + t"}, "physics.p_speed may depend on x, y and z"),
         ({"physics.sources.0.position": [0, 1.5]}, "\\(0, 1.5\\) is outside the mesh"),
         ({"physics.sources.0.moment": [1, 2]}, "3 components \\(xx, yy, xy\\)"),
         ({"physics.sources.0.moment": {"xz": 1}}, "only the components xx, yy, xy"),
         ({"physics.s_speed": 0}, "touches a fluid"),
-        ({"time.dt": 0.1}, "time.dt"),
+        ({"time.dt": 0.1}, "CFL number of .* at \\(.* Set time.dt below"),
         ({"degree": 10}, "degree of at most 9"),
     ],
 )

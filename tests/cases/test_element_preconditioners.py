@@ -71,8 +71,9 @@ def test_lowest_degrees(weald, method, degree):
     assert run.results["error"]["max"] < 1e-10
 
 
-@pytest.mark.parametrize("method", ["schwarz", "low-energy"])
-def test_iterations_grow_slowly_with_the_degree(weald, method):
+@pytest.mark.parametrize(("method", "growth"), [("schwarz", 10 / 4), ("low-energy", 2)])
+def test_iterations_grow_slowly_with_the_degree(weald, method, growth):
+    """An overlap of one node shrinks as 1 / degree², so Schwarz's count grows as the degree."""
     low, high = (
         iterations(
             weald.run(
@@ -82,7 +83,7 @@ def test_iterations_grow_slowly_with_the_degree(weald, method):
         )
         for degree in (4, 10)
     )
-    assert high <= min(2 * low, MOST[method])
+    assert high <= min(growth * low, MOST[method])
 
 
 def test_condensation_is_exact_in_a_box(weald):

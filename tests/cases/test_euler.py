@@ -129,7 +129,10 @@ def explosion(weald, dimension, periodic):
         "time": {"steps": 60 if dimension == 2 else 12},
         "adapt": {
             "every": {"steps": 4},
-            "indicator": {"type": "expression", "value": "sin(6 * x + 3000 * t)"},
+            "indicator": {
+                "type": "expression",
+                "value": f"sin(6 * x + {3000 if dimension == 2 else 9000} * t)",
+            },
             "refine_above": 0.9,
             "coarsen_below": 0.6,
             "max_level": 4 - dimension,

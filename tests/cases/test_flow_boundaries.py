@@ -263,6 +263,7 @@ def test_flow_rate_gives_poiseuille_flow_in_a_round_pipe(weald):
         "physics.viscosity": 1,
         "physics.boundary": {"zmin": {"flow_rate": "pi / 2"}, "zmax": "outflow", "wall": "wall"},
         "physics.initial.velocity": [0, 0, "1 - x^2 - y^2"],
+        "physics.solvers.pressure.tolerance": 1e-10,  # The default alone leaves an error of 1e-8.
         "time": {"steps": 8, "dt": 0.005},
         "output": [{"type": "error", "exact": [0, 0, "1 - x^2 - y^2"]}],
     }

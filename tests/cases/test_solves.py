@@ -48,7 +48,7 @@ def test_history_holds_what_a_shorter_solve_ends_at(weald):
 
 
 def test_long_history_is_thinned(weald):
-    case = square(3, 4, type="gmres", restart=2, preconditioner="none", history=True)
+    case = square(3, 4, type="gmres", restart=6, preconditioner="none", history=True)
     case["physics"]["solvers"]["u"]["max_iterations"] = 10**6
     solve = weald.run(case, overrides={"degree": 11}).summary["solves"]["u"]
     assert solve["iterations"] > 8192 >= len(solve["history"]) - 1

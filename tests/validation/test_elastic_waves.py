@@ -42,7 +42,7 @@ def test_point_source(study):
     moment = [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]
     receiver = case["output"][0]["points"][0]
     times, computed = full_space.seismogram(study.run("point-source"))
-    exact = full_space.velocity(receiver, times, moment, case["physics"], centre=0.5, width=0.1)
+    exact = full_space.velocity(receiver, times, moment, case["physics"], centre=0.9, width=0.2)
     axes = study.plot("time", "velocity at the receiver")
     for axis, ours, theirs in zip("xyz", computed, exact, strict=True):
         misfit = full_space.misfit(ours, theirs)

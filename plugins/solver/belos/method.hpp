@@ -50,13 +50,18 @@ public:
     const auto settings = Teuchos::parameterList(settings_);
     settings->setParameters(further);
     settings->set("Convergence Tolerance", reduction);
-    constexpr std::int64_t most = std::numeric_limits<int>::max();
-    settings->set("Maximum Iterations", static_cast<int>(std::min(iterations, most)));
+    // Belos never notices that it has stalled. The caller does, and otherwise calls it again.
+    const std::int64_t most = settings->isParameter("Num Blocks")
+                                  ? std::int64_t{10} * settings->get<int>("Num Blocks")
+                                  : longest_call;
+    settings->set("Maximum Iterations",
+                  static_cast<int>(std::min({iterations, most, longest_call})));
     return Belos::BelosSolverFactory().create(name_, settings);
   }
 
 private:
   static constexpr int restart_length = 30;
+  static constexpr std::int64_t longest_call = 10000;
 
   /// These decide when to stop, which is the caller's part, or serve several right sides or a log.
   static constexpr std::array withheld = {"Convergence Tolerance",
