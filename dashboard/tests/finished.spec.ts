@@ -38,7 +38,7 @@ test("the series, timers, log, files and case of a real run", async ({ page, ope
   await button(page, "step").click();
   await expect(advection).toHaveCount(shown - 1);
 
-  await page.keyboard.press("6");
+  await page.keyboard.press("7");
   await expect(page.locator("pre")).toContainText("start at step 0");
   await page.getByLabel("Filter lines").fill("COMPLETED");
   await expect(page.locator("pre")).toHaveText("completed (steps) at step 20");

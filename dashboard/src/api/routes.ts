@@ -62,6 +62,12 @@ export const listSeries = async (id: string, signal: AbortSignal) =>
 export const getSeries = (id: string, name: string, query: Query, signal: AbortSignal) =>
   get<answers.Series>(apiUrl(["runs", id, "series", name], query), signal);
 
+export const listStored = async (id: string, signal: AbortSignal) =>
+  (await get<{ outputs: answers.StoredOutput[] }>(apiUrl(["runs", id, "fields"]), signal)).outputs;
+
+export const getCut = (id: string, name: string, step: number, view: Query, signal: AbortSignal) =>
+  request(apiUrl(["runs", id, "fields", name, String(step), "slice"], view), { signal });
+
 export const listFiles = (id: string, under: string, signal: AbortSignal) =>
   get<{ files: answers.RunFile[]; truncated: boolean }>(
     apiUrl(["runs", id, "files"], { under }),

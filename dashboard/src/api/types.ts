@@ -235,3 +235,19 @@ export interface Check {
   memory_bytes: number | null;
   boundaries?: Record<string, unknown>;
 }
+
+export interface StoredFile {
+  dimension: number;
+  low: number[];
+  high: number[];
+  fields: Record<string, { components: string[]; codec: string; ratio: number; error: number | null }>;
+}
+
+export interface StoredOutput {
+  name: string;
+  steps: number[];
+  times: (number | null)[];
+  /** Null if it cannot be read, and then `error` says why. */
+  newest: StoredFile | null;
+  error?: string;
+}

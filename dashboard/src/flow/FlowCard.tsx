@@ -2,11 +2,10 @@ import { ImageOff, Maximize2 } from "lucide-preact";
 
 import { isLive, type Run } from "../api/types";
 import { useResource } from "../api/useResource";
-import { adjust, link } from "../shell/route";
-import { Toggle } from "../widgets/buttons";
+import { link } from "../shell/route";
 import { Card } from "../widgets/Card";
 import { Empty, Pending } from "../widgets/states";
-import { COLOUR_MAPS } from "./colours";
+import { Choice, ColourChoice, MeshToggle } from "./choices";
 import { Player } from "./Player";
 import { loadSlices, type Slice } from "./slices";
 
@@ -30,43 +29,19 @@ export function FlowCard({ run, query, isLarge = false }: Props) {
   const names = slices.data?.map(({ name }) => name) ?? [];
   const slice = slices.data?.find(({ name }) => name === query.get("slice")) ?? slices.data?.[0];
   const settings = Object.fromEntries(SETTINGS.map((key) => [key, query.get(key) ?? undefined]));
-  const select = (key: string, label: string, options: string[][]) => (
-    <select
-      aria-label={label}
-      value={options.find(([value]) => value === query.get(key))?.[0] ?? options[0]?.[0]}
-      onChange={(event) => adjust({ [key]: event.currentTarget.value })}
-    >
-      {options.map(([value, text = value]) => (
-        <option key={value} value={value}>
-          {text}
-        </option>
-      ))}
-    </select>
-  );
+  const ranges = [
+    ["", "Range of this frame"],
+    ["all", "Range of all frames"],
+  ];
 
   const tools = slice && (
     <>
-      {names.length > 1 &&
-        select(
-          "slice",
-          "Slice",
-          names.map((name) => [name]),
-        )}
-      {isLarge &&
-        select("colours", "Colour map", [
-          ["", "Automatic colours"],
-          ...COLOUR_MAPS.map(({ name }) => [name]),
-        ])}
-      {isLarge &&
-        select("range", "Range of the colours", [
-          ["", "Range of this frame"],
-          ["all", "Range of all frames"],
-        ])}
-      <Toggle
-        label="Mesh"
-        isOn={query.get("mesh") !== "0"}
-        onChange={(isOn) => adjust({ mesh: isOn ? undefined : 0 })}
-      />
+      {names.length > 1 && (
+        <Choice query={query} name="slice" label="Slice" options={names.map((name) => [name])} />
+      )}
+      {isLarge && <ColourChoice query={query} />}
+      {isLarge && <Choice query={query} name="range" label="Range of the colours" options={ranges} />}
+      <MeshToggle query={query} />
       {!isLarge && (
         <a
           class="button icon"

@@ -2,11 +2,11 @@
 
 import { unlessMissing } from "../api/http";
 import { getFile, listFiles } from "../api/routes";
-import { parseFrame, type Frame, type FrameEntry } from "./frame";
+import type { FrameEntry } from "./frame";
 import { loadIndex, type FrameIndex } from "./frameIndex";
+import type { FrameSource } from "./useFrame";
 
 const INDEX_PATH = /^fields\/slices\/([^/]+)\.jsonl$/;
-const MOST_CACHED_BYTES = 128 << 20;
 
 export interface Slice extends FrameIndex {
   name: string;
@@ -29,25 +29,8 @@ export async function loadSlices(id: string, signal: AbortSignal, known: Slice[]
   return slices;
 }
 
-const cache = new Map<string, Frame>();
-const sizeOf = (frame: Frame) => frame.levels.byteLength + frame.segments.buffer.byteLength;
-
 /** After a rollback a step's frame may be another, and then so is its entry. */
-export function frameKey(id: string, slice: string, entry: FrameEntry): string {
-  return JSON.stringify([id, slice, entry]);
-}
-
-export async function loadFrame(id: string, slice: string, entry: FrameEntry, signal: AbortSignal) {
-  const key = frameKey(id, slice, entry);
+export function sliceSource(id: string, slice: string, entry: FrameEntry): FrameSource {
   const path = `fields/frames/${slice}/${String(entry.step).padStart(10, "0")}.slice`;
-  const frame = cache.get(key) ?? parseFrame(await (await getFile(id, path, signal)).arrayBuffer());
-  cache.delete(key);
-  let bytes = [...cache.values()].reduce((sum, kept) => sum + sizeOf(kept), sizeOf(frame));
-  for (const [oldest, kept] of cache) {
-    if (bytes <= MOST_CACHED_BYTES) break;
-    cache.delete(oldest);
-    bytes -= sizeOf(kept);
-  }
-  cache.set(key, frame);
-  return frame;
+  return { key: JSON.stringify([id, slice, entry]), fetch: (signal) => getFile(id, path, signal) };
 }

@@ -6,6 +6,7 @@ import { getRun } from "../api/routes";
 import type { Run, Service } from "../api/types";
 import { useResource } from "../api/useResource";
 import { FlowCard } from "../flow/FlowCard";
+import { StoredCard } from "../flow/StoredCard";
 import { capitalised } from "../format";
 import { go, link, wholeNumber } from "../shell/route";
 import { useKeys } from "../shell/useKeys";
@@ -26,6 +27,7 @@ import type { RunView } from "./view";
 const TABS = new Map<string, FunctionComponent<RunView>>([
   ["overview", Overview],
   ["flow", ({ run, query }) => <FlowCard run={run} query={query} isLarge />],
+  ["fields", StoredCard],
   ["series", SeriesTab],
   ["events", EventsTab],
   ["timers", TimersTab],

@@ -14,7 +14,7 @@ const SHORTCUTS: Record<string, [string[], string][]> = {
     [["c"], "Compare the selected runs"],
   ],
   "A run": [
-    [["1", "8"], "First to last tab"],
+    [["1", "9"], "First to last tab"],
     [[",", "."], "Previous and next frame of the flow"],
     [["p"], "Play or pause the flow"],
   ],

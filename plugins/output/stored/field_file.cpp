@@ -108,6 +108,7 @@ void FieldFile::read_header() {
 
 void FieldFile::add_array(const std::string& path, const std::string& name) {
   const h5::Handle& dataset = datasets_.emplace_back(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
+  if (!h5::lies_in(file_, dataset)) refuse(": ", path, " is kept in another file. Copy it into this one.");
   const h5::Shape shape = h5::shape_of(dataset);
   Array& array = header_.arrays.emplace_back();
   std::string names;

@@ -93,6 +93,12 @@ Rows::Rows(hid_t dataset, hsize_t first, hsize_t count) : in_file(H5Dget_space(d
   in_memory = space_of(shape);
 }
 
+bool lies_in(hid_t file, hid_t dataset) {
+  const Handle storage(H5Dget_create_plist(dataset));
+  return Handle(H5Iget_file_id(dataset)) == file && H5Pget_layout(storage) != H5D_VIRTUAL &&
+         H5Pget_external_count(storage) == 0;
+}
+
 bool has_link(hid_t group, const std::string& name) {
   return check(H5Lexists(group, name.c_str(), H5P_DEFAULT)) > 0;
 }

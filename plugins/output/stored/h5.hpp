@@ -63,6 +63,8 @@ struct Rows {
   Handle in_file, in_memory;
 };
 
+/// HDF5 can refer to other files, which a case that is confined to its folder must not reach.
+bool lies_in(hid_t file, hid_t dataset);
 bool has_link(hid_t group, const std::string& name);
 std::vector<std::string> links_in(hid_t group);
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from weald import __version__
-from weald.cli import asking, new, running, serving, steering, tuning
+from weald.cli import asking, exporting, new, running, serving, steering, tuning
 from weald.display import console
 from weald.errors import Exit, WealdError
 
@@ -25,6 +25,7 @@ app.command(hidden=True)(running.job)
 for question in (asking.check, asking.plugins, asking.schema):
     app.command()(question)
 app.command()(tuning.tune)
+app.command()(exporting.export)
 app.command()(serving.serve)
 app.command()(serving.submit)
 app.add_typer(new.app, name="new")

@@ -16,6 +16,7 @@ from weald.server.refusal import RefusalError
 from weald.server.service import Service
 from weald.server.web.bodies import fault_of
 from weald.server.web.credentials import Credentials
+from weald.server.web.field_routes import field_routes
 from weald.server.web.gate import Gate
 from weald.server.web.launch_routes import launch_routes
 from weald.server.web.pages import Pages
@@ -38,6 +39,7 @@ def make_app(service: Service, credentials: Credentials, pages: Pages, prefix: s
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     streams = Streams(service)
     app.include_router(run_routes(service, streams), prefix="/api/v1")
+    app.include_router(field_routes(service), prefix="/api/v1")
     app.include_router(launch_routes(service), prefix="/api/v1")
     for kind in (*_EXPECTED, Exception):
         app.add_exception_handler(kind, _explain)
