@@ -28,6 +28,7 @@ set_tests_properties(unit unit-on-three-ranks PROPERTIES ENVIRONMENT "${any_mach
 # Plugins that only tests and benchmarks use. They stay out of the built-in folder.
 set(WEALD_PLUGIN_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 weald_add_plugin(physics-laplacian benchmarks/laplacian.cpp)
+weald_add_plugin(physics-flops benchmarks/flops.cpp)
 weald_add_plugin(output-mishap plugins/mishap.cpp)
 weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
