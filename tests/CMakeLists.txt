@@ -8,6 +8,10 @@ set_target_properties(unit-tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(unit-tests PRIVATE -O0)
 target_link_libraries(unit-tests PRIVATE weald_engine Boost::unit_test_framework)
 
+set(wavelet bases.cpp compressor.cpp transform.cpp)
+list(TRANSFORM wavelet PREPEND ../plugins/codec/wavelet/)
+target_sources(unit-tests PRIVATE ${wavelet})
+
 pkg_check_modules(isal QUIET IMPORTED_TARGET libisal)
 if(isal_FOUND)
   target_sources(unit-tests PRIVATE ../plugins/checkpoint/memory/code.cpp)
@@ -30,6 +34,7 @@ set(WEALD_PLUGIN_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 weald_add_plugin(physics-laplacian benchmarks/laplacian.cpp)
 weald_add_plugin(physics-flops benchmarks/flops.cpp)
 weald_add_plugin(output-mishap plugins/mishap.cpp)
+weald_add_plugin(output-specials plugins/specials.cpp)
 weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
 # Only so that clang-tidy sees the templates. tests/cases builds them as a user would.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from targets import CONFIGS, Row, print_table
+from targets import CONFIGS, Row, print_table, show
 
 Options = dict[str, Any]
 
@@ -96,12 +96,6 @@ class Bench:
     def cost(self, case: Path | Options, solver: Options, keys: Options) -> Cost:
         cost = self.attempt(case, solver, keys)
         return cost if isinstance(cost, Cost) else sys.exit(f"{solver}, with {keys}: {cost}")
-
-
-def show(*cells: object, is_header: bool = False) -> None:
-    print("\n" * is_header + "| " + " | ".join(map(str, cells)) + " |", flush=True)
-    if is_header:
-        show(*["---"] * len(cells))
 
 
 def substructuring(bench: Bench) -> Iterator[Row]:

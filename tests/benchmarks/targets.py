@@ -28,6 +28,12 @@ class Row:
         return f"| {self.work} | {self.measured} | {ratio} | {target}{verdict} |"
 
 
+def show(*cells: object, is_header: bool = False) -> None:
+    print("\n" * is_header + "| " + " | ".join(map(str, cells)) + " |", flush=True)
+    if is_header:
+        show(*["---"] * len(cells))
+
+
 def print_table(rows: Iterable[Row]) -> int:
     """Returns the exit code: 1 if a target is missed."""
     print("| Work | Measured | Figure | Target |\n| --- | --- | --- | --- |")

@@ -169,6 +169,24 @@ def test_a_run_folder_of_each_format_version_resumes(weald, sample):
         assert resumed.series("integrals")[key] == pytest.approx(column, rel=1e-8)
 
 
+def test_compressed_checkpoint_is_smaller_and_resumes_with_the_same_bits(weald):
+    level = {"type": "disk", "every": {"steps": 3}, "keep": 9, "codec": "zstd", "buffer": 1}
+    run = weald.run(small_adaptive_flow(8, checkpoint=[level]), ranks=3)
+    expected, saved = run.summary["state_hash"], run.events("checkpoint")
+    assert [event["step"] for event in saved] == [3, 6, 8]
+    code = run.folder / "checkpoints/step-0000000008/code.bin"
+    assert code.stat().st_size < 0.9 * saved[-1]["bytes"]
+    data = bytearray(code.read_bytes())
+    data[len(data) // 2] ^= 4
+    code.write_bytes(data)
+    again = weald.resume(run.folder, overrides={"checkpoint": ["disk"]})
+    assert "step 8 is damaged" in again.output
+    assert again.summary["state_hash"] == expected
+    elsewhere = weald.resume(run.folder, "--step", 3, ranks=2)
+    assert elsewhere.events("start")[-1]["step"] == 3
+    assert elsewhere.results["error"] == pytest.approx(again.results["error"], rel=1e-6)
+
+
 def test_steady_run_solves_the_changed_case_on_resume(weald):
     keys = {"mesh.level": 1, "checkpoint": ["disk"], "output.integrals.every": {"steps": 1}}
     first = weald.run(CONFIGS / "cube.yaml", overrides=keys)

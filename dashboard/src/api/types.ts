@@ -61,6 +61,7 @@ export interface Summary {
   results?: Record<string, Record<string, unknown>>;
   solves?: Record<string, SolveTotals>;
   peak_rss_bytes?: number;
+  launch?: string;
   recoveries?: number;
   state_hash?: string | null;
   versions?: Record<string, string | number>;
