@@ -35,6 +35,16 @@ def test_preconditioner_saves_iterations_with_each_sweep(weald):
     )
 
 
+def test_codec_keeps_its_tolerance_and_is_needed_to_decode(weald):
+    case, *plugins = build(weald, "codec")
+    run = weald.run(case, *plugins, ranks=2)
+    assert run.results["packed"]["ratio"] > 3
+    assert 5e-6 < run.results["packed"]["error"] <= 1e-5
+    export = "export", run.folder / "fields/packed-0000000000.h5", "u.vtu"
+    assert "--plugin-path" in weald(*export, expect=2).stderr
+    weald(*export, *plugins)
+
+
 def test_forcing_adds_its_drag_to_the_viscous_decay(weald):
     assert weald.run(*build(weald, "forcing"), ranks=2).results["error"]["max"] < 1e-5
 
