@@ -23,6 +23,7 @@ class Row:
 
     def __str__(self) -> str:
         target = f"≥ {self.at_least:g}" if self.at_most == inf else f"≤ {self.at_most:.3g}"
+        target = "" if (self.at_least, self.at_most) == (-inf, inf) else target
         verdict = "" if self.is_met else ", **missed**"
         ratio = f"{self.ratio:.3g} {self.unit}"
         return f"| {self.work} | {self.measured} | {ratio} | {target}{verdict} |"

@@ -37,6 +37,10 @@ public:
     if (is_factorisation()) {
       // The mesh's numbering suits its SIMD batches, and would leave much fill out.
       settings_.set("schwarz: use reordering", true);
+      // Each prescribed node is a graph of its own, and a search for its root costs all the rows.
+      settings_.sublist("schwarz: reordering list")
+          .set("order_method", "rcm")
+          .set("root_method", "first");
       settings_.set("inner preconditioner name", name_ == "ilu" ? "RILUK" : "ILUT");
     }
     for (const auto& entry : given) {
