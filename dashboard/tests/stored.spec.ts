@@ -15,7 +15,11 @@ output:
   - {type: hdf5, fields: [u, v], every: {steps: 2}, codec: {type: wavelet, tolerance: 1e-6}}
 `;
 
-test("any field, plane and time is cut from the compressed files", async ({ page, open, service }) => {
+test("any field, plane and time is cut from the compressed files", async ({
+  page,
+  open,
+  service,
+}) => {
   const run = await service.until(await service.submit(RISING), "completed");
   await open(`/runs/${run.id}/fields`);
   const fields = card(page, "Stored fields");

@@ -34,7 +34,7 @@ class Installation:
     def decoder(self) -> Path:
         if self.engine and not (self.prefix / "bin/weald-fields").exists():
             raise WealdError(
-                "This weald was built without HDF5. Install libhdf5-openmpi-dev, and build it again."
+                "This weald was built without HDF5. Install libhdf5-openmpi-dev, and build again."
             )
         return self.prefix / "bin/weald-fields"
 

@@ -1,5 +1,5 @@
-// A lossy codec: each value is rounded to a multiple of twice the tolerance, and its difference from
-// the one before is stored in as few bytes as it needs.
+// A lossy codec: each value is rounded to a multiple of twice the tolerance, and its difference
+// from the one before is stored in as few bytes as it needs.
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -42,7 +42,8 @@ public:
               double* values) override {
     std::size_t next = sizeof(double);
     const auto take = [&] {
-      if (next >= code.bytes.size()) throw weald::Error(weald::Fault::bad_input, "it ends too soon");
+      if (next >= code.bytes.size())
+        throw weald::Error(weald::Fault::bad_input, "it ends too soon");
       return static_cast<std::uint8_t>(code.bytes[next++]);
     };
     double multiple = 0;

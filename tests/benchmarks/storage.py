@@ -18,9 +18,9 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import legendre
 from numpy.typing import NDArray
-from targets import CONFIGS, Row, print_table, show
 
 import weald
+from targets import CONFIGS, Row, print_table, show
 from weald.reading.run import Run
 
 CASE = CONFIGS / "taylor-green-1600.yaml"
@@ -37,7 +37,11 @@ class Bench:
     def vortex(self) -> Path:
         folder = self.weald.parents[1] / "vortex"
         if not list(folder.glob("fields/*.h5")):
-            words = ["resume", str(folder)] if folder.exists() else ["run", str(CASE), "-o", str(folder)]
+            words = (
+                ["resume", str(folder)]
+                if folder.exists()
+                else ["run", str(CASE), "-o", str(folder)]
+            )
             self._call(*words, "-n", str(os.cpu_count()), "--set=output=[hdf5]")
         return weald.open(folder).fields().path
 
@@ -83,9 +87,15 @@ def dissipation(velocity: NDArray[np.float64]) -> float:
 
 def codecs(bench: Bench) -> Iterator[Row]:
     chosen: Options = {"zstd": "zstd"}
-    chosen |= {f"{it}{ratio}": {"type": it, "ratio": ratio} for it in ("zfp", "wavelet") for ratio in RATIOS}
+    chosen |= {
+        f"{it}{ratio}": {"type": it, "ratio": ratio}
+        for it in ("zfp", "wavelet")
+        for ratio in RATIOS
+    }
     chosen |= {f"{it}-bound": {"type": it, "tolerance": 1e-3} for it in ("zfp", "wavelet")}
-    outputs = [hdf5(codec, name, fields="velocity", geometry="none") for name, codec in chosen.items()]
+    outputs = [
+        hdf5(codec, name, fields="velocity", geometry="none") for name, codec in chosen.items()
+    ]
     runs = [bench.run(0, [hdf5(fields="velocity"), *outputs]) for _ in range(3)]
     exact = runs[0].fields("hdf5")["velocity"]
     show("Codec", "Ratio", "PSNR", "Largest error", "Dissipation", "Encoding", is_header=True)
@@ -106,7 +116,9 @@ def codecs(bench: Bench) -> Iterator[Row]:
         )
     ours, theirs = "wavelet60", "zfp60"
     measured = f"{psnr[ours]:.1f} against {psnr[theirs]:.1f} dB"
-    yield Row("`wavelet` over `zfp` at 60:1", measured, psnr[ours] - psnr[theirs], "dB", at_least=10)
+    yield Row(
+        "`wavelet` over `zfp` at 60:1", measured, psnr[ours] - psnr[theirs], "dB", at_least=10
+    )
     measured = f"{seconds[ours]:.3f} against {seconds[theirs]:.3f} s"
     yield Row("its time", measured, seconds[ours] / seconds[theirs], "times", at_most=3)
 
@@ -125,13 +137,17 @@ def throughput(bench: Bench) -> Iterator[Row]:
         subprocess.run(words, check=True, capture_output=True)
         theirs.append((size >> 20 << 20) / (time.monotonic() - start))
         target.unlink()
-    measured = f"{size / 1e6:.0f} MB at {median(ours) / 1e6:.0f} MB/s; `dd` {median(theirs) / 1e6:.0f}"
-    yield Row("plain output", measured, 100 * median(ours) / median(theirs), "% of `dd`", at_least=70)
+    measured = (
+        f"{size / 1e6:.0f} MB at {median(ours) / 1e6:.0f} MB/s; `dd` {median(theirs) / 1e6:.0f}"
+    )
+    yield Row(
+        "plain output", measured, 100 * median(ours) / median(theirs), "% of `dd`", at_least=70
+    )
 
 
 def overlap(bench: Bench) -> Iterator[Row]:
     """Each step after a sample is held against its neighbours, since the writer slows it."""
-    every = {"every": {"steps": 20}}
+    every: Options = {"every": {"steps": 20}}
     cases: dict[str, tuple[list[Options], Options]] = {
         "plain": ([hdf5(**every)], {}),
         "`zstd`": ([hdf5("zstd", **every)], {}),
@@ -145,9 +161,18 @@ def overlap(bench: Bench) -> Iterator[Row]:
         usual = np.median(gaps, axis=1)
         added = np.median(gaps[:, 10:14].sum(axis=1) - 4 * usual)
         measured = f"{added * 1e3:.0f} ms, beside steps of {np.median(usual) * 1e3:.0f} ms"
-        yield Row(f"{name}, every 20 steps", measured, 100 * added / (20 * np.median(usual)), "% more", at_most=5)
+        yield Row(
+            f"{name}, every 20 steps",
+            measured,
+            100 * added / (20 * np.median(usual)),
+            "% more",
+            at_most=5,
+        )
         if output:
-            more = bench.run(3, [output[0] | {"every": {"steps": 1}}]).summary["peak_rss_bytes"] - alone
+            more = (
+                bench.run(3, [output[0] | {"every": {"steps": 1}}]).summary["peak_rss_bytes"]
+                - alone
+            )
             fields = sum(values.nbytes for values in run.fields().values())
             yield Row("its memory", f"{more / 2**20:.0f} MiB", more / fields, "copies", at_most=1)
 

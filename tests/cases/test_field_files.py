@@ -44,7 +44,9 @@ def test_file_holds_the_same_nodes_in_the_same_order_however_it_is_written(weald
 def test_ranks_may_be_empty(weald):
     case = painted(2, 3, "x", hdf5(writers=2), hdf5("w", codec=WAVELET), level=0, refine=[])
     run = weald.run(case, ranks=4)
-    assert open_fields(newest(run, "w"))["u"][..., 0] == pytest.approx(directions(newest(run))[0], abs=1e-6)
+    assert open_fields(newest(run, "w"))["u"][..., 0] == pytest.approx(
+        directions(newest(run))[0], abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -53,7 +55,13 @@ def test_paraview_reads_each_time_through_the_index(weald, dimension):
     case["fields"] = {"v": ["x", "y", "z"][:dimension]}
     case["time"] = {"steps": 4, "dt": 1e-12}
     grow = {"type": "expression", "value": "x > 0.9"}
-    case["adapt"] = {"every": {"steps": 3}, "passes": 0, "indicator": grow, "refine_above": 0.5, "max_level": 6 - dimension}
+    case["adapt"] = {
+        "every": {"steps": 3},
+        "passes": 0,
+        "indicator": grow,
+        "refine_above": 0.5,
+        "max_level": 6 - dimension,
+    }
     run = weald.run(case, ranks=3)
     reader = vtkXdmfReader()
     reader.SetFileName(str(run.folder / "fields/hdf5.xmf"))
@@ -173,7 +181,9 @@ def test_recovered_run_has_the_files_of_one_that_never_stopped(weald, level):
     """Ranks are killed from outside, at whatever the writers are doing."""
     case = filmed(120, checkpoint=[{"type": level, "every": {"steps": 4}}])
     run = weald.start(case, ranks=2).wait_for_step(30)
-    subprocess.run(["kill", "-KILL", str(run.events("start")[0]["processes"][0]["pid"])], check=True)
+    subprocess.run(
+        ["kill", "-KILL", str(run.events("start")[0]["processes"][0]["pid"])], check=True
+    )
     assert run.wait().summary["recoveries"] == 1
     assert contents(run) == contents(weald.run(case, ranks=2))
 

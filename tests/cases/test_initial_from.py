@@ -38,7 +38,9 @@ def test_2d_field_is_extruded_and_curved_meshes_match(weald):
 def test_value_in_the_case_wins_and_a_missing_field_is_warned_of(weald):
     def flow(**scalars):
         case = drifting_vortices({"steps": 0, "dt": 0.01}, degree=4, output=[hdf5()])
-        case["physics"]["scalars"] = {name: {"diffusivity": 1, **it} for name, it in scalars.items()}
+        case["physics"]["scalars"] = {
+            name: {"diffusivity": 1, **it} for name, it in scalars.items()
+        }
         return case
 
     source = newest(weald.run(flow(a={"initial": 1}, b={"initial": 2})))
@@ -58,7 +60,9 @@ def test_gas_with_a_shock_starts_positive_and_near_the_source(weald, fields):
     output = [hdf5(codec=WAVELET) | ({"fields": fields} if fields else {})]
     source = newest(weald.run(case, overrides={"output": output, "time.end": 0.05}))
     keys = {"physics.initial": {"from": str(source)}, "degree": 4, "time": {"steps": 0}}
-    again = weald.run(case, ranks=2, overrides=keys | {"output": [hdf5(fields=["density", "pressure"])]})
+    again = weald.run(
+        case, ranks=2, overrides=keys | {"output": [hdf5(fields=["density", "pressure"])]}
+    )
     before, after = open_fields(source), open_fields(newest(again))
     assert after["pressure"].min() > 0
     line = np.linspace(*np.percentile(before.coordinates, [1, 99], axis=(0, 1)), 500)
@@ -85,7 +89,11 @@ def test_unfit_files_are_refused_at_their_line(weald):
         (painted(2, 2, 0), {"from": str(solid)}, "these fields are 3D"),
         (painted(2, 2, 0), {"from": str(torn)}, "does not match its checksum"),
         (painted(2, 2, 0), {"from": str(flat), "u": 1}, "gives every field itself"),
-        (drifting_vortices({"steps": 0}), {"from": str(flat)}, "lacks velocity_x, velocity_y. It has u."),
+        (
+            drifting_vortices({"steps": 0}),
+            {"from": str(flat)},
+            "lacks velocity_x, velocity_y. It has u.",
+        ),
     ]:
         case["physics"]["initial"] = initial
         run = weald.run(case, ranks=2, expect=2)

@@ -79,7 +79,9 @@ def test_samples_are_the_polynomials_and_nan_outside(run):
     x, y, z = np.moveaxis(points, -1, 0)
     depth = np.min([np.minimum(it, 1 - it) for it in (x, y, z - 0.1 * np.sin(4 * x))], axis=0)
     v = open_run(run.folder).fields("zstd").sample("v", points)
-    assert v[depth > 0] == pytest.approx(np.stack([exact(x, y, z), 2 * exact(x, y, z), x], -1)[depth > 0], abs=1e-7)
+    assert v[depth > 0] == pytest.approx(
+        np.stack([exact(x, y, z), 2 * exact(x, y, z), x], -1)[depth > 0], abs=1e-7
+    )
     assert np.isnan(v[depth < -1e-3]).all()
 
 
@@ -96,7 +98,11 @@ def test_run_gives_series_events_and_fields_as_they_stand(weald):
     assert run.events()["type"][0] == "start"
     assert run.fields().step == 7
     fields = run.fields(time=steps["time"][3])
-    assert (fields.step, fields.time, list(fields)) == (3, steps["time"][2], ["velocity", "pressure"])
+    assert (fields.step, fields.time, list(fields)) == (
+        3,
+        steps["time"][2],
+        ["velocity", "pressure"],
+    )
     assert fields.sample("velocity_y", [1, 2]).shape == (1,)
     for mistake, words in [
         (lambda: run.series("integral"), 'Did you mean "integrals"'),
@@ -141,7 +147,9 @@ def test_file_of_another_program_is_read_and_an_edited_one_asks_first(weald, run
         foreign["coordinates"] = file["coordinates"][...]
         foreign.create_dataset("fields/w", data=file["fields/v"], dtype=">f4", compression="gzip")
     assert (open_fields(edited)["u"][0] == 7).all()
-    assert open_fields(weald.folder / "foreign.h5").sample("w_z", [0.3, 0.5, 0.5]) == pytest.approx([0.3])
+    assert open_fields(weald.folder / "foreign.h5").sample("w_z", [0.3, 0.5, 0.5]) == pytest.approx(
+        [0.3]
+    )
 
 
 def test_mistakes_are_explained(weald, run):
@@ -174,9 +182,13 @@ def test_mistakes_are_explained(weald, run):
     assert not list(weald.folder.glob("*a.h5*"))
 
 
-@pytest.mark.parametrize("sample", sorted(ROOT.glob("tests/samples/fields-*/*.h5")), ids=lambda it: it.stem)
+@pytest.mark.parametrize(
+    "sample", sorted(ROOT.glob("tests/samples/fields-*/*.h5")), ids=lambda it: it.stem
+)
 def test_stored_sample_of_each_format_version_is_read(sample):
     fields = open_fields(sample)
     x, y = np.moveaxis(fields.coordinates, -1, 0)
     assert (x.min(), y.max(), fields.elements) == pytest.approx((0, 1, 19))
-    assert fields["u"][..., 0] == pytest.approx(x**3 * y - y**2 + 1, abs=fields.info["u"].error + 1e-12)
+    assert fields["u"][..., 0] == pytest.approx(
+        x**3 * y - y**2 + 1, abs=fields.info["u"].error + 1e-12
+    )

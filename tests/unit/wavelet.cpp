@@ -25,7 +25,8 @@ struct Specimen {
       for (int node = 0; node < weald::power(degree + 1, dimension); ++node) {
         double phase = 0;
         for (int d = 0, rest = node; d < dimension; ++d, rest /= degree + 1) {
-          phase += (d + 1) * std::ldexp(leaf.index[d] + (nodes[rest % (degree + 1)] + 1) / 2, -leaf.level);
+          phase += (d + 1) *
+                   std::ldexp(leaf.index[d] + (nodes[rest % (degree + 1)] + 1) / 2, -leaf.level);
         }
         values.push_back(scale * (std::sin(phase) + (phase > 1.3 ? cliff : 0) +
                                   noise * std::normal_distribution<>()(random)));
@@ -73,7 +74,8 @@ BOOST_AUTO_TEST_CASE(bases_are_orthonormal) {
     for (const weald::Matrix& basis : wavelet::bases(degree, wavelet::deepest)) {
       const weald::Matrix product = basis * basis.transposed();
       for (int i = 0; i < product.rows(); ++i) {
-        for (int j = 0; j < product.rows(); ++j) BOOST_TEST_REQUIRE(std::abs(product(i, j) - (i == j)) < 1e-14);
+        for (int j = 0; j < product.rows(); ++j)
+          BOOST_TEST_REQUIRE(std::abs(product(i, j) - (i == j)) < 1e-14);
       }
     }
   }
@@ -113,7 +115,8 @@ BOOST_AUTO_TEST_CASE(bound_holds_for_any_field_tree_and_tolerance) {
     const Specimen specimen(random);
     const double tolerance = specimen.scale * std::pow(10.0, 1 - static_cast<int>(random() % 14));
     weald::Bytes bytes;
-    const std::size_t coarse = writer.encode(specimen.patch(), specimen.values.data(), {tolerance, true}, bytes);
+    const std::size_t coarse =
+        writer.encode(specimen.patch(), specimen.values.data(), {tolerance, true}, bytes);
     BOOST_TEST_REQUIRE(!bytes.empty());
     std::vector<double> decoded(specimen.values.size());
     wavelet::Compressor().decode(specimen.bare(), {bytes, coarse}, false, decoded.data());
@@ -125,7 +128,8 @@ BOOST_AUTO_TEST_CASE(tolerance_within_round_off_is_declined) {
   std::mt19937 random(9);
   const Specimen specimen(random);
   weald::Bytes bytes;
-  wavelet::Compressor().encode(specimen.patch(), specimen.values.data(), {1e-16 * specimen.scale, true}, bytes);
+  wavelet::Compressor().encode(specimen.patch(), specimen.values.data(),
+                               {1e-16 * specimen.scale, true}, bytes);
   BOOST_TEST(bytes.empty());
 }
 
@@ -140,18 +144,28 @@ BOOST_AUTO_TEST_CASE(decoder_survives_any_bytes) {
     const Specimen specimen(random);
     const double tolerance = specimen.scale * std::pow(10.0, -static_cast<int>(random() % 12));
     weald::Bytes whole;
-    const std::size_t split = codec.encode(specimen.patch(), specimen.values.data(), {tolerance, true}, whole);
+    const std::size_t split =
+        codec.encode(specimen.patch(), specimen.values.data(), {tolerance, true}, whole);
     std::vector<double> decoded(specimen.values.size());
     for (int trial = 0; trial < 40; ++trial) {
       weald::Bytes bytes = whole;
       std::size_t coarse = split;
       const auto anywhere = [&] { return random() % whole.size(); };
       switch (trial % 5) {
-        case 0: bytes[anywhere()] ^= static_cast<char>(1 << random() % 8); break;
-        case 1: bytes.resize(anywhere()); break;
-        case 2: coarse = anywhere(); break;
-        case 3: std::fill(bytes.begin() + anywhere(), bytes.end(), random() % 2 * 255); break;
-        default: std::generate(bytes.begin() + anywhere(), bytes.end(), [&] { return random(); });
+        case 0:
+          bytes[anywhere()] ^= static_cast<char>(1 << random() % 8);
+          break;
+        case 1:
+          bytes.resize(anywhere());
+          break;
+        case 2:
+          coarse = anywhere();
+          break;
+        case 3:
+          std::fill(bytes.begin() + anywhere(), bytes.end(), random() % 2 * 255);
+          break;
+        default:
+          std::generate(bytes.begin() + anywhere(), bytes.end(), [&] { return random(); });
       }
       bytes.shrink_to_fit();
       try {

@@ -12,7 +12,8 @@ stored::FieldFile::Codecs codecs_for(const std::filesystem::path& path,
                                      const std::vector<std::string>& plugin_paths) {
   namespace engine = weald::engine;
   struct Finder {
-    explicit Finder(const std::vector<std::string>& paths) : catalog(engine::plugin_folders(paths)) {}
+    explicit Finder(const std::vector<std::string>& paths)
+        : catalog(engine::plugin_folders(paths)) {}
 
     engine::Catalog catalog;
     engine::Context context{catalog, {}};
@@ -23,7 +24,8 @@ stored::FieldFile::Codecs codecs_for(const std::filesystem::path& path,
     const engine::Site site{{std::make_shared<engine::Source>(path.string(), "")}, "codec"};
     const engine::Value& choice =
         finder->context.parse_plugin(site, "codec", weald::detail::json_string(name));
-    return weald::Coder(weald::Options(choice.handle()), engine::load_plugin(finder->catalog, choice));
+    return weald::Coder(weald::Options(choice.handle()),
+                        engine::load_plugin(finder->catalog, choice));
   };
 }
 

@@ -34,7 +34,8 @@ Contents contents_of(const Selection& selection, std::vector<std::string> names)
     stored::Array& array = contents.header.arrays.emplace_back(stored::Array{name, {}});
     for (const auto [a, c] : contents.sources.emplace_back(components_of(file, name))) {
       array.components.push_back(arrays[a].components[c]);
-      array.error = file.is_preview() && a > 0 && arrays[a].error > 0 ? stored::Box::far : arrays[a].error;
+      array.error =
+          file.is_preview() && a > 0 && arrays[a].error > 0 ? stored::Box::far : arrays[a].error;
     }
   }
   return contents;
@@ -66,7 +67,8 @@ void write_plain(const Selection& selection, Contents contents, const fs::path& 
                          &values[c * patch.value_count + e * patch.nodes()]);
         }
       }
-      if (a == 0) block.box = stored::Box::around(width, values.data(), patch.value_count, patch.value_count);
+      if (a == 0)
+        block.box = stored::Box::around(width, values.data(), patch.value_count, patch.value_count);
       const weald::Bytes rows = block.add_plain(patch, width, values.data());
       file.write(offsets[a] + block.first * patch.nodes() * width * sizeof(double), rows);
     }
@@ -79,8 +81,9 @@ void write_plain(const Selection& selection, Contents contents, const fs::path& 
 void write_vtu(const Selection& selection, const Contents& contents, const fs::path& path) {
   const stored::Header& header = contents.header;
   const auto points = static_cast<int>(header.nodes());
-  const weald::Matrix spacing = weald::interpolation(weald::gauss_lobatto(header.degree + 1).points,
-                                                     weald::equally_spaced(header.degree + 1).points);
+  const weald::Matrix spacing =
+      weald::interpolation(weald::gauss_lobatto(header.degree + 1).points,
+                           weald::equally_spaced(header.degree + 1).points);
   weald::TensorProduct product;
   std::vector<double> nodal(points);
   std::vector<vtk::Array> arrays = vtk::cell_arrays(
@@ -96,7 +99,8 @@ void write_vtu(const Selection& selection, const Contents& contents, const fs::p
       }
     };
     arrays.push_back(vtk::point_array(a == 0 ? vtk::Section::points : vtk::Section::point_data,
-                                      a == 0 ? "Points" : array.name, points, array.width(), resample));
+                                      a == 0 ? "Points" : array.name, points, array.width(),
+                                      resample));
     if (a == 0 || array.width() == 1 || array.components[0] == array.name + "_x") continue;
     for (const std::string& name : array.components) {
       arrays.back().component_names.push_back(name.substr(name.rfind('_') + 1));

@@ -76,7 +76,8 @@ fields::Selection select(stored::FieldFile& file, const Arguments& given) {
     region.low[i] = std::min(given.low[i], given.high[i]);
     region.high[i] = std::max(given.low[i], given.high[i]);
   }
-  return {file, [&](const stored::Box& box) { return box.meets(region, 1e-9 * box.longest_side()); }};
+  return {file,
+          [&](const stored::Box& box) { return box.meets(region, 1e-9 * box.longest_side()); }};
 }
 
 void obey(const Arguments& given) {

@@ -13,7 +13,8 @@ Selection::Selection(stored::FieldFile& file, const std::function<bool(const sto
     if (wants && !wants(block.box)) continue;
     for (std::size_t e = 0; e < static_cast<std::size_t>(block.count); ++e) {
       if (wants) file.coordinates(b, e, nodes.data());
-      if (!wants || wants(stored::Box::around(file.header().dimension, nodes.data(), count, count))) {
+      if (!wants ||
+          wants(stored::Box::around(file.header().dimension, nodes.data(), count, count))) {
         elements_.push_back({b, e});
       }
     }
@@ -29,7 +30,8 @@ void Selection::read(int element, const std::vector<stored::Component>& componen
   }
 }
 
-std::vector<stored::Component> components_of(const stored::FieldFile& file, const std::string& name) {
+std::vector<stored::Component> components_of(const stored::FieldFile& file,
+                                             const std::string& name) {
   if (name != file.header().arrays[0].name) return file.components_of(name);
   std::vector<stored::Component> directions{{0, 0}, {0, 1}, {0, 2}};
   directions.resize(file.header().dimension);

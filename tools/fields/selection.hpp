@@ -33,6 +33,7 @@ private:
 };
 
 /// Of "coordinates", a field or one of its components.
-std::vector<stored::Component> components_of(const stored::FieldFile& file, const std::string& name);
+std::vector<stored::Component> components_of(const stored::FieldFile& file,
+                                             const std::string& name);
 
 }  // namespace fields

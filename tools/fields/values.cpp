@@ -33,7 +33,8 @@ std::vector<std::size_t> order_of(const std::vector<weald::Point>& points, const
   for (std::size_t p = 0; p < points.size(); ++p) {
     for (int i = 0; i < 3; ++i) {
       const double share = (points[p][i] - box.low[i]) / (box.high[i] - box.low[i]);
-      const auto cell = static_cast<std::uint64_t>(share > 0 ? std::min(share, 1.0) * ((1 << bits) - 1) : 0);
+      const auto cell =
+          static_cast<std::uint64_t>(share > 0 ? std::min(share, 1.0) * ((1 << bits) - 1) : 0);
       for (int bit = 0; bit < bits; ++bit) keys[p] |= (cell >> bit & 1) << (3 * bit + i);
     }
   }
@@ -62,7 +63,8 @@ void print_samples(stored::FieldFile& file, const std::string& name) {
   constexpr std::size_t together = 128;
   const std::vector<stored::Component> components = components_of(file, name);
   std::vector<weald::Point> points;
-  for (weald::Point point; std::fread(&point, sizeof point, 1, stdin) == 1;) points.push_back(point);
+  for (weald::Point point; std::fread(&point, sizeof point, 1, stdin) == 1;)
+    points.push_back(point);
   const std::vector<std::size_t> order = order_of(points, bounds_of(file));
   stored::Locator locator(file, slack);
   std::vector<double> samples(points.size() * components.size());
@@ -85,7 +87,7 @@ void print_description(const stored::FieldFile& file) {
   using Json = nlohmann::ordered_json;
   const stored::Header& header = file.header();
   const stored::Box bounds = bounds_of(file);
-  Json description{{"step", header.step},     {"time", header.time},
+  Json description{{"step", header.step},           {"time", header.time},
                    {"dimension", header.dimension}, {"degree", header.degree},
                    {"elements", header.elements},   {"low", bounds.low},
                    {"high", bounds.high},           {"fields", Json::object()}};

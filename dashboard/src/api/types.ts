@@ -241,7 +241,10 @@ export interface StoredFile {
   dimension: number;
   low: number[];
   high: number[];
-  fields: Record<string, { components: string[]; codec: string; ratio: number; error: number | null }>;
+  fields: Record<
+    string,
+    { components: string[]; codec: string; ratio: number; error: number | null }
+  >;
 }
 
 export interface StoredOutput {

@@ -40,7 +40,9 @@ export function FlowCard({ run, query, isLarge = false }: Props) {
         <Choice query={query} name="slice" label="Slice" options={names.map((name) => [name])} />
       )}
       {isLarge && <ColourChoice query={query} />}
-      {isLarge && <Choice query={query} name="range" label="Range of the colours" options={ranges} />}
+      {isLarge && (
+        <Choice query={query} name="range" label="Range of the colours" options={ranges} />
+      )}
       <MeshToggle query={query} />
       {!isLarge && (
         <a

@@ -20,7 +20,8 @@ export function PlaneControls({ file, query }: { file: StoredFile; query: URLSea
   const normal = query.get("normal") ?? "z";
   const [least, most] = spanOf(normal, file);
   const offset = Number(query.get("offset") ?? (least + most) / 2);
-  const stopAt = (stop: number) => Number((least + ((most - least) * stop) / STOPS).toPrecision(12));
+  const stopAt = (stop: number) =>
+    Number((least + ((most - least) * stop) / STOPS).toPrecision(12));
   return (
     <div class="plane">
       <label>

@@ -39,7 +39,8 @@ export function StoredCard({ run, query }: Props) {
     revision: isLive(run) || run.updated,
   });
   const names = outputs.data?.map(({ name }) => [name]) ?? [];
-  const output = outputs.data?.find(({ name }) => name === query.get("output")) ?? outputs.data?.[0];
+  const output =
+    outputs.data?.find(({ name }) => name === query.get("output")) ?? outputs.data?.[0];
   const file = output?.newest;
   const { choices = [], chosen } = file ? choicesIn(file, query) : {};
 
@@ -47,7 +48,12 @@ export function StoredCard({ run, query }: Props) {
     <>
       {names.length > 1 && <Choice query={query} name="output" label="Output" options={names} />}
       {chosen && (
-        <Choice query={query} name="field" label="Field" options={choices.map(({ name }) => [name])} />
+        <Choice
+          query={query}
+          name="field"
+          label="Field"
+          options={choices.map(({ name }) => [name])}
+        />
       )}
       {file?.dimension === 3 && <PlaneControls file={file} query={query} />}
       <ColourChoice query={query} />

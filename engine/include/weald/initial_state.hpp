@@ -82,7 +82,8 @@ public:
     }
   }
 
-  /// A polynomial may overshoot, whereas the values at the nearest stored nodes are those of the run.
+  /// A polynomial may overshoot, whereas the values at the nearest stored nodes are those of the
+  /// run.
   void read(const std::string& component, double* values, bool is_nearest = false) const {
     check(reader_->calls().read(reader_->self(), index_of(component), is_nearest ? 1 : 0, values));
     for (std::size_t q = 0; q < points_.size(); ++q) {

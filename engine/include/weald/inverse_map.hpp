@@ -108,9 +108,11 @@ private:
   bool nodes_follow_the_tangent() const {
     const std::vector<double>& line = interpolant_.nodes();
     for (std::size_t node = 0; node < count_; ++node) {
-      Point gap = middle_.place_of({nodes_[node], nodes_[count_ + node], nodes_[2 * count_ + node]});
+      Point gap =
+          middle_.place_of({nodes_[node], nodes_[count_ + node], nodes_[2 * count_ + node]});
       std::size_t index = node;
-      for (int d = 0; d < dimension_; ++d, index /= line.size()) gap[d] -= line[index % line.size()];
+      for (int d = 0; d < dimension_; ++d, index /= line.size())
+        gap[d] -= line[index % line.size()];
       if (!(largest(gap) < 1e-10)) return false;
     }
     return true;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -82,7 +82,8 @@ std::vector<std::filesystem::path> plugin_folders(const std::vector<std::string>
   for (std::string folder; std::getline(list, folder, ':');) {
     if (!folder.empty()) folders.emplace_back(folder);
   }
-  const std::filesystem::path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const std::filesystem::path prefix =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   folders.push_back(prefix / "lib" / "weald" / "plugins");
   return folders;
 }

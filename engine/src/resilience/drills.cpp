@@ -45,7 +45,8 @@ void flip_largest(std::span<double> values) {
 
 }  // namespace
 
-Drills::Drills(const Value& faults, Host& host, int team, bool is_steady, std::function<void()> before_kill)
+Drills::Drills(const Value& faults, Host& host, int team, bool is_steady,
+               std::function<void()> before_kill)
     : host_(&host), team_(team), before_kill_(std::move(before_kill)) {
   std::map<std::string, std::uint64_t> repeats;
   for (const Value& drill : faults) {

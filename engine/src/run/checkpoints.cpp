@@ -55,7 +55,8 @@ bool Checkpoints::Level::writes_in_background() const {
   return plugin->optional(&weald_checkpoint_calls::finish) != nullptr;
 }
 
-Checkpoints::Checkpoints(Problem& problem, Drills& drills, Outputs& outputs, std::function<Json()> describe_run)
+Checkpoints::Checkpoints(Problem& problem, Drills& drills, Outputs& outputs,
+                         std::function<Json()> describe_run)
     : problem_(&problem),
       host_(&problem.host()),
       drills_(&drills),

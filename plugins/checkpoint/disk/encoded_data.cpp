@@ -62,7 +62,8 @@ void write_encoded(const weald::Snapshot& snapshot, const weald::Coder& coder,
                    const weald::World& world, const std::filesystem::path& folder,
                    weald::Delivery& delivery) {
   world.on_root([&] {
-    for (const char* name : {codec_name, frames_name, code_name}) weald::File::create(folder / name);
+    for (const char* name : {codec_name, frames_name, code_name})
+      weald::File::create(folder / name);
     const std::string text =
         weald::concat(encoded_format, ' ', encoded_version, ' ', coder.name(), '\n');
     delivery.write(folder / codec_name, 0, weald::Bytes(text.begin(), text.end()));
@@ -90,7 +91,8 @@ void write_encoded(const weald::Snapshot& snapshot, const weald::Coder& coder,
       }
       for (Frame& frame : round.frames) frame.place += mine[1];
       const auto* table = reinterpret_cast<const char*>(round.frames.data());
-      delivery.write(folder / frames_name, mine[0], weald::Bytes(table, table + all[world.rank()][0]));
+      delivery.write(folder / frames_name, mine[0],
+                     weald::Bytes(table, table + all[world.rank()][0]));
       delivery.write(folder / code_name, mine[1], std::move(round.code));
     }
   }
@@ -121,10 +123,12 @@ void EncodedData::read(std::uint64_t offset, weald::Span<char> bytes) const {
     const std::uint64_t wanted = offset + done;
     const auto after = std::partition_point(frames_.begin(), frames_.end(),
                                             [&](const Frame& it) { return it.offset <= wanted; });
-    if (after == frames_.begin() || wanted - after[-1].offset >= after[-1].count) refuse("it is missing");
+    if (after == frames_.begin() || wanted - after[-1].offset >= after[-1].count)
+      refuse("it is missing");
     const Frame& frame = after[-1];
     const weald::Patch patch = words_for(frame.count);
-    if (frame.count > frame_bytes || frame.length > patch.bytes() || frame.coarse_length > frame.length)
+    if (frame.count > frame_bytes || frame.length > patch.bytes() ||
+        frame.coarse_length > frame.length)
       refuse("it is too long");
     weald::Bytes code(frame.length);
     std::vector<double> words(patch.value_count);

@@ -32,7 +32,8 @@ double cost_of(const double* coefficients, std::size_t count, double step) {
 }
 
 double in_steps(double coefficient, double inverse_step) {
-  return std::copysign(__builtin_trunc(std::abs(coefficient) * inverse_step + rounding), coefficient);
+  return std::copysign(__builtin_trunc(std::abs(coefficient) * inverse_step + rounding),
+                       coefficient);
 }
 
 /// In steps.
@@ -89,7 +90,8 @@ std::size_t Compressor::encode(const weald::Patch& patch, const double* values,
                                weald::Accuracy accuracy, weald::Bytes& bytes) {
   const double largest = largest_of(values, patch.value_count);
   unit_ = std::min(accuracy.tolerance, extreme) - round_off * largest;
-  if (patch.degree == 0 || !(largest < extreme) || unit_ < std::max(round_off * largest, 1 / extreme))
+  if (patch.degree == 0 || !(largest < extreme) ||
+      unit_ < std::max(round_off * largest, 1 / extreme))
     return 0;
   prepare(patch);
   choose_groups(patch, values);
@@ -244,8 +246,8 @@ void Compressor::code_node(std::int64_t* first, int depth, bool is_top, Stream<C
   if (of_the_rest != nullptr) syntax_.code_rest(of_the_rest->coder, of_the_rest->tiles);
   if constexpr (!Coder::writes) transform_->scatter(depth, tile_.data(), first);
   for (std::size_t child = 0; depth > 1 && child < transform_->siblings(); ++child) {
-    code_node(first + child * transform_->elements(depth - 1) * transform_->slot(), depth - 1, false,
-              coarse, fine);
+    code_node(first + child * transform_->elements(depth - 1) * transform_->slot(), depth - 1,
+              false, coarse, fine);
   }
 }
 

@@ -16,7 +16,9 @@ namespace wavelet {
   throw weald::Error(weald::Fault::bad_input, "its wavelet code is malformed");
 }
 
-inline int bit_length(std::uint64_t number) { return number == 0 ? 0 : 64 - __builtin_clzll(number); }
+inline int bit_length(std::uint64_t number) {
+  return number == 0 ? 0 : 64 - __builtin_clzll(number);
+}
 
 /// Learns the chance of a one: fast at first, and then ever more steadily.
 struct Model {
@@ -118,7 +120,8 @@ bool code_plain(Coder& coder, bool bit) {
 /// The lowest `count` bits of a number, which follow those of `leading`.
 template <class Coder>
 std::uint64_t code_bits(Coder& coder, std::uint64_t leading, int count, std::uint64_t number) {
-  while (count-- > 0) leading = leading << 1 | (code_plain(coder, (number >> count & 1) != 0) ? 1 : 0);
+  while (count-- > 0)
+    leading = leading << 1 | (code_plain(coder, (number >> count & 1) != 0) ? 1 : 0);
   return leading;
 }
 

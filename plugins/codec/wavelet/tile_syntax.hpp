@@ -1,7 +1,7 @@
 // How the quantised coefficients of one tile become bits.
 //
-// They fall off with their index along each direction. So they go in rows, each is foretold by those
-// before it along all directions, and the zeros that end a row cost one bit together.
+// They fall off with their index along each direction. So they go in rows, each is foretold by
+// those before it along all directions, and the zeros that end a row cost one bit together.
 #pragma once
 
 #include <algorithm>
@@ -75,8 +75,8 @@ private:
 
   /// Nine times a mean of the sizes of the two coefficients before it along each direction.
   std::uint64_t forecast(const std::uint64_t* at, int weight) const {
-    const std::uint64_t sum = 2 * (at[-1] + at[-row_] + at[-layer_]) + at[-2] + at[-2 * row_] +
-                              at[-2 * layer_];
+    const std::uint64_t sum =
+        2 * (at[-1] + at[-row_] + at[-layer_]) + at[-2] + at[-2 * row_] + at[-2 * layer_];
     return sum * scales[weight] >> 3;
   }
 

@@ -66,7 +66,8 @@ private:
       const std::size_t corner = n * ((child & 1) + m * ((child >> 1 & 1) + m * (child >> 2)));
       std::size_t in_slots = depth == 0 ? 0 : child * elements(depth - 1) * slot_;
       for (std::size_t k = 0; k < layers; ++k) {
-        for (std::size_t j = 0; j < n; ++j, in_slots += n) visit(in_slots, corner + m * (j + m * k));
+        for (std::size_t j = 0; j < n; ++j, in_slots += n)
+          visit(in_slots, corner + m * (j + m * k));
       }
     }
   }

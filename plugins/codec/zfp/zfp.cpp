@@ -1,7 +1,7 @@
 // zfp (Lindstrom 2014) in its mode of fixed accuracy, with each element as an array of its own.
 //
-// zfp's tolerance is a power of two. To give any ratio, the elements take the powers below and above
-// in turn.
+// zfp's tolerance is a power of two. To give any ratio, the elements take the powers below and
+// above in turn.
 #include <zfp.h>
 
 #include <algorithm>

@@ -76,8 +76,9 @@ Encoding::Encoding(const weald::Options& choice, const weald::Context& context, 
     choice["ratio"].fail("a codec can keep a tolerance or a ratio, but not both. Leave one out.");
   }
   if (!is_exact && !choice.has("tolerance") && !choice.has("ratio")) {
-    choice.fail(coder_.name(), " is lossy, and needs \"tolerance\" or \"ratio\", as in {type: ",
-                coder_.name(), ", tolerance: 1e-5}.");
+    choice.fail(coder_.name(),
+                " is lossy, and needs \"tolerance\" or \"ratio\", as in {type: ", coder_.name(),
+                ", tolerance: 1e-5}.");
   }
 }
 

@@ -43,8 +43,9 @@ public:
                 "codec")
         .optional();
     schema
-        .integer("writers",
-                 "How many ranks write, each for equally many others. By default, one on each node.")
+        .integer(
+            "writers",
+            "How many ranks write, each for equally many others. By default, one on each node.")
         .at_least(1)
         .optional();
     schema
@@ -69,7 +70,9 @@ public:
         uses_mpi_io_(options.text("method") == "mpi-io"),
         codec_(options["codec"], context, false),
         geometry_(geometry_of(options), context, true),
-        funnel_(world_, options.has("writers") ? static_cast<int>(std::min<std::int64_t>(options.integer("writers"), world_.size())) : 0),
+        funnel_(world_, options.has("writers") ? static_cast<int>(std::min<std::int64_t>(
+                                                     options.integer("writers"), world_.size()))
+                                               : 0),
         reader_(context),
         delivery_(world_) {
     if (uses_mpi_io_ && !has_mpi_io()) {
@@ -89,8 +92,13 @@ public:
   void sample(std::int64_t step, double time) override {
     if (!blocks_) blocks_.emplace(context_);
     std::vector<Encoded> arrays = encode();
-    stored::Header header{mesh_.dimension(), mesh_.degree(), step, time,
-                          mesh_.global_element_count(), blocks_->global_count(), {}};
+    stored::Header header{mesh_.dimension(),
+                          mesh_.degree(),
+                          step,
+                          time,
+                          mesh_.global_element_count(),
+                          blocks_->global_count(),
+                          {}};
     for (const Encoded& encoded : arrays) header.arrays.push_back(encoded.array);
     stored::number_columns(header);
 
@@ -98,11 +106,11 @@ public:
     const bool is_plain = codec_.is_plain() && geometry_.is_plain();
     const std::string line = is_plain ? xdmf_line(header, frames.name_of(step), name_) : "";
     limit_memory(header);
-    delivery_.send({[=] { frames.publish(step, line); }, [=] { weald::remove_path(frames.draft()); }},
-                   [&] {
-                     write(frames, header, arrays);
-                     if (is_plain) write_cells(header);
-                   });
+    delivery_.send(
+        {[=] { frames.publish(step, line); }, [=] { weald::remove_path(frames.draft()); }}, [&] {
+          write(frames, header, arrays);
+          if (is_plain) write_cells(header);
+        });
     context_.record(name_, {"ratio", "error"}, {header.ratio(), header.error()});
   }
 
@@ -122,7 +130,8 @@ private:
 
   void add(const weald::FieldChoice& field) {
     stored::Array array{field.name(), {}};
-    for (int c = 0; c < field.components(); ++c) array.components.push_back(field.component_name(c));
+    for (int c = 0; c < field.components(); ++c)
+      array.components.push_back(field.component_name(c));
     sources_.push_back({array, [this, field](int element, double* values) {
                           if (field.components() == field.field().components()) {
                             return field.field().values(element, values);
@@ -141,7 +150,8 @@ private:
     std::vector<Encoded> arrays;
     arrays.push_back(coordinates_ ? *coordinates_ : encoded(geometry_, sources_[0]));
     if (!coordinates_ && arrays[0].array.ratio >= ratio_worth_keeping) coordinates_ = arrays[0];
-    for (std::size_t a = 1; a < sources_.size(); ++a) arrays.push_back(encoded(codec_, sources_[a]));
+    for (std::size_t a = 1; a < sources_.size(); ++a)
+      arrays.push_back(encoded(codec_, sources_[a]));
     return arrays;
   }
 
@@ -179,9 +189,11 @@ private:
     blocks.reserve(blocks_->count());
     for (std::size_t b = 0; b < blocks_->count(); ++b) blocks.push_back((*blocks_)[b]);
     for (std::size_t a = 0; a < arrays.size(); ++a) {
-      arrays[a].array.is_plain() ? pack_plain(a, blocks, put) : pack_code(a, arrays[a], blocks, put);
+      arrays[a].array.is_plain() ? pack_plain(a, blocks, put)
+                                 : pack_code(a, arrays[a], blocks, put);
     }
-    Parcel table{arrays.size(), blocks_->first() * stored::Block::record_bytes(header.columns()), {}};
+    Parcel table{
+        arrays.size(), blocks_->first() * stored::Block::record_bytes(header.columns()), {}};
     std::int64_t number = blocks_->first();
     for (const stored::Block& block : blocks) block.append_record(number++, table.bytes);
     put(std::move(table));
@@ -218,7 +230,9 @@ private:
       if (!weald::path_exists(path)) weald::File::create(path);
     });
     const std::int64_t start = std::exchange(elements_with_cells_, header.elements);
-    const auto cut = [&](int rank) { return start + (header.elements - start) * rank / world_.size(); };
+    const auto cut = [&](int rank) {
+      return start + (header.elements - start) * rank / world_.size();
+    };
     const std::uint64_t each = cell_bytes_of_an_element(header);
     const auto most = static_cast<std::int64_t>(parcel_bytes / each);
     for (const int rank : funnel_.ranks_served()) {

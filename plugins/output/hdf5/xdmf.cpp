@@ -52,12 +52,14 @@ std::string xdmf_line(const stored::Header& header, const std::string& file,
   const bool is_flat = header.dimension == 2;
   const std::int64_t cells = header.elements * weald::power(header.degree, header.dimension);
   const auto item = [&](std::size_t a) {
-    const std::string shape = concat(header.elements, ' ', header.nodes(), ' ', header.arrays[a].width());
+    const std::string shape =
+        concat(header.elements, ' ', header.nodes(), ' ', header.arrays[a].width());
     return concat(R"(<DataItem Format="HDF" NumberType="Float" Precision="8")",
                   attribute("Dimensions", shape), '>', file, ':', header.path_of(a), "</DataItem>");
   };
   std::ostringstream xml;
-  xml << "<Grid" << attribute("Name", output) << "><Time" << attribute("Value", header.time) << "/>";
+  xml << "<Grid" << attribute("Name", output) << "><Time" << attribute("Value", header.time)
+      << "/>";
   xml << "<Topology" << attribute("TopologyType", is_flat ? "Quadrilateral" : "Hexahedron")
       << attribute("NumberOfElements", cells) << '>'
       << R"(<DataItem Format="Binary" Endian="Little" NumberType="Int" Precision="8")"

@@ -40,7 +40,8 @@ private:
     Point place;
   };
 
-  void find_pixels(const Plane& plane, const Picture& picture, const Outline& outline, weald::InverseMap& map);
+  void find_pixels(const Plane& plane, const Picture& picture, const Outline& outline,
+                   weald::InverseMap& map);
   void join_into_stretches();
 
   std::vector<Pixel> pixels_;  // sorted by element

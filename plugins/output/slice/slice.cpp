@@ -90,7 +90,9 @@ public:
     });
     const slice::Caption caption{field_.name(), field_.components() > 1, step, time};
     const weald::World world = context_.world();
-    const auto gather = [&](const slice::Share& mine) { return world.gather_all(std::vector{mine}); };
+    const auto gather = [&](const slice::Share& mine) {
+      return world.gather_all(std::vector{mine});
+    };
     store(step, {world.rank(), gather, caption, plane_, picture_, outlines_, stretches, values});
   }
 
@@ -126,22 +128,22 @@ private:
     weald::Interpolant interpolant(mesh_.dimension(), mesh_.degree());
     int current = -1;
     bool has_subcells = false;
-    return raster_->evaluate(
-        field_.components(), [&](int element, const weald::Point& place, double* values) {
-          if (std::exchange(current, element) != element) {
-            reader_.move_to(element);
-            has_subcells = reader_.subcells(field_) > 1;
-          }
-          if (has_subcells) {
-            std::copy_n(reader_.subcell_values(field_, weald::grid_at(place)), field_.components(),
-                        values);
-            return;
-          }
-          interpolant.move_to(place);
-          for (int c = 0; c < field_.components(); ++c) {
-            values[c] = interpolant.value(reader_.values(field_) + c * nodes);
-          }
-        });
+    return raster_->evaluate(field_.components(),
+                             [&](int element, const weald::Point& place, double* values) {
+                               if (std::exchange(current, element) != element) {
+                                 reader_.move_to(element);
+                                 has_subcells = reader_.subcells(field_) > 1;
+                               }
+                               if (has_subcells) {
+                                 std::copy_n(reader_.subcell_values(field_, weald::grid_at(place)),
+                                             field_.components(), values);
+                                 return;
+                               }
+                               interpolant.move_to(place);
+                               for (int c = 0; c < field_.components(); ++c) {
+                                 values[c] = interpolant.value(reader_.values(field_) + c * nodes);
+                               }
+                             });
   }
 
   slice::Rectangle bounds_of_the_cut() const {

@@ -97,7 +97,8 @@ void FieldFile::read_header() {
   std::vector<std::pair<std::int64_t, std::string>> fields;
   for (const std::string group : {"/fields", "/encoded/fields"}) {
     if ((group != "/fields" && !has_code) || !h5::has_link(file_, group)) continue;
-    for (const std::string& name : h5::links_in(h5::Handle(H5Gopen2(file_, group.c_str(), H5P_DEFAULT)))) {
+    for (const std::string& name :
+         h5::links_in(h5::Handle(H5Gopen2(file_, group.c_str(), H5P_DEFAULT)))) {
       auto& [column, path] = fields.emplace_back(INT64_MAX, group + '/' + name);
       h5::get(h5::Handle(H5Dopen2(file_, path.c_str(), H5P_DEFAULT)), "column", column);
     }
@@ -108,7 +109,8 @@ void FieldFile::read_header() {
 
 void FieldFile::add_array(const std::string& path, const std::string& name) {
   const h5::Handle& dataset = datasets_.emplace_back(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
-  if (!h5::lies_in(file_, dataset)) refuse(": ", path, " is kept in another file. Copy it into this one.");
+  if (!h5::lies_in(file_, dataset))
+    refuse(": ", path, " is kept in another file. Copy it into this one.");
   const h5::Shape shape = h5::shape_of(dataset);
   Array& array = header_.arrays.emplace_back();
   std::string names;
@@ -144,12 +146,14 @@ void FieldFile::read_blocks() {
   // A field may have been deleted, so the rows tell how many columns there are.
   const std::size_t bytes = H5Tget_size(h5::Handle(H5Dget_type(dataset)));
   const auto columns = static_cast<int>((bytes - Block::record_bytes(0)) / sizeof(Chunk));
-  if (shape.size() != 1 || bytes <= Block::record_bytes(0) || bytes != Block::record_bytes(columns) ||
+  if (shape.size() != 1 || bytes <= Block::record_bytes(0) ||
+      bytes != Block::record_bytes(columns) ||
       shape[0] > std::filesystem::file_size(path_) / bytes) {
     refuse_damage("/blocks has the wrong shape");
   }
   weald::Bytes records(shape[0] * bytes);
-  h5::check(H5Dread(dataset, h5::block_type(columns), H5S_ALL, H5S_ALL, H5P_DEFAULT, records.data()));
+  h5::check(
+      H5Dread(dataset, h5::block_type(columns), H5S_ALL, H5S_ALL, H5P_DEFAULT, records.data()));
   header_.blocks = static_cast<std::int64_t>(shape[0]);
   blocks_.resize(shape[0]);
   std::int64_t next = 0;
@@ -173,7 +177,8 @@ void FieldFile::read_blocks() {
       starts.push_back(starts.back());
       for (int c = 0; c < array.width(); ++c) starts.back() += block.chunks[array.column + c].bytes;
     }
-    if (starts.back() != array.bytes) refuse_damage("the code of " + array.name + " has the wrong length");
+    if (starts.back() != array.bytes)
+      refuse_damage("the code of " + array.name + " has the wrong length");
   }
 }
 
@@ -287,7 +292,8 @@ FieldFile::Values FieldFile::decode(std::size_t b, Component component) {
   return keep(b, component, std::move(values));
 }
 
-FieldFile::Values FieldFile::keep(std::size_t block, Component component, std::vector<double> values) {
+FieldFile::Values FieldFile::keep(std::size_t block, Component component,
+                                  std::vector<double> values) {
   const Key key{block, {component.array, component.index}};
   if (const auto cached = cached_.find(key); cached != cached_.end()) return cached->second->second;
   while (cached_bytes_ > most_bytes_cached) {

@@ -88,7 +88,8 @@ std::vector<std::uint64_t> lay_out(const std::filesystem::path& path, const Head
   file.close();
   return offsets;
 } catch (const h5::Failure& failure) {
-  throw weald::Error(weald::Fault::system, "cannot write ", path.string(), ": ", failure.what(), ".");
+  throw weald::Error(weald::Fault::system, "cannot write ", path.string(), ": ", failure.what(),
+                     ".");
 }
 
 }  // namespace stored

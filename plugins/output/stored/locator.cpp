@@ -31,7 +31,8 @@ void Locator::move_to(weald::Span<const Point> points) {
     const auto is_near = [&, margin = margin_of(around)](const Spot& spot) {
       return spot.distance > 0 && around.meets({spot.point, spot.point}, margin);
     };
-    if (!around.meets(all, margin_of(around)) || std::none_of(spots_.begin(), spots_.end(), is_near))
+    if (!around.meets(all, margin_of(around)) ||
+        std::none_of(spots_.begin(), spots_.end(), is_near))
       continue;
     const std::vector<Box>& boxes = boxes_in(block);
     for (std::size_t element = 0; element < boxes.size(); ++element) {
@@ -84,7 +85,8 @@ std::size_t Locator::nearest_node(const Point& place) const {
     const auto is_nearer = [&](double a, double b) {
       return std::abs(a - place[d]) < std::abs(b - place[d]);
     };
-    node = node * line.size() + (std::min_element(line.begin(), line.end(), is_nearer) - line.begin());
+    node =
+        node * line.size() + (std::min_element(line.begin(), line.end(), is_nearer) - line.begin());
   }
   return node;
 }

@@ -1,5 +1,5 @@
-// The arrays of a grid whose cells are all Lagrange cells of one kind. They share no points, so that
-// hanging faces and fields that jump need no special care.
+// The arrays of a grid whose cells are all Lagrange cells of one kind. They share no points, so
+// that hanging faces and fields that jump need no special care.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,8 @@ std::vector<Array> cell_arrays(const LagrangeCell& shape, First first, Oriented 
           Array::of<std::uint8_t>(Section::cells, "types", 1, 1, type)};
 }
 
-/// The coordinates or a field. ParaView takes only three components for a vector, so two get a zero.
+/// The coordinates or a field. ParaView takes only three components for a vector, so two get a
+/// zero.
 inline Array point_array(Section section, const std::string& name, int points, int components,
                          const Resample& resample) {
   const int width = components == 2 ? 3 : components;

@@ -84,11 +84,12 @@ public:
 
 private:
   vtk::Collection collection() const {
-    return {context_.folder() / "fields",
-            name_,
-            {".vtu", ".pvd",
-             "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n",
-             "  </Collection>\n</VTKFile>\n"}};
+    return {
+        context_.folder() / "fields",
+        name_,
+        {".vtu", ".pvd",
+         "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n",
+         "  </Collection>\n</VTKFile>\n"}};
   }
 
   void add_points() {

@@ -19,9 +19,7 @@ class Decoder:
     plugin_paths: Sequence[Path] = ()
     patience: float | None = None
 
-    def call(
-        self, command: str, *words: str, preview: bool = False, given: bytes = b""
-    ) -> bytes:
+    def call(self, command: str, *words: str, preview: bool = False, given: bytes = b"") -> bytes:
         """What it prints. Raises its objections."""
         line = [str(Installation.current().decoder), command, engine.path_argument(self.file)]
         line += [*words, *engine.plugin_arguments(self.plugin_paths), *["--preview"] * preview]

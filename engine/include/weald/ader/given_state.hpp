@@ -36,7 +36,8 @@ public:
         std::optional<Formula>& formula = formulas_.emplace_back();
         if (!options.has(quantity.name)) continue;
         const Options given = options[quantity.name];
-        formula.emplace(context, (quantity.kind == Quantity::vector ? given.at(i) : given).expression());
+        formula.emplace(context,
+                        (quantity.kind == Quantity::vector ? given.at(i) : given).expression());
         uses_time_ = uses_time_ || formula->expression().uses_time();
         uses_geometry_ = uses_geometry_ || formula->uses_geometry();
       }
@@ -49,7 +50,8 @@ public:
 
   [[gnu::cold]] void expect_whole() const {
     for (int c = 0; c < equations_.variables; ++c) {
-      if (!has(c)) options_.fail("this needs \"", quantities_[c]->name, "\". ", quantities_[c]->description);
+      if (!has(c))
+        options_.fail("this needs \"", quantities_[c]->name, "\". ", quantities_[c]->description);
     }
   }
 
@@ -61,7 +63,8 @@ public:
   void evaluate(Sampler& sampler, double time, double* q) {
     const int count = sampler.size();
     double* w = primitives_.reserve(equations_.variables * count);
-    for (int c = 0; c < equations_.variables; ++c) evaluate_primitive(c, sampler, time, w + c * count);
+    for (int c = 0; c < equations_.variables; ++c)
+      evaluate_primitive(c, sampler, time, w + c * count);
     equations_.to_conserved(count, w, q);
     if (equations_.admits(count, q)) return;
     formulas_.back()->expression().fail(

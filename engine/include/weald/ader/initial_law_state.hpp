@@ -42,7 +42,8 @@ public:
     for (const bool is_nearest : {false, true}) {
       double* w = values_.reserve(equations_.variables * count);
       if (has_all_conserved(stored)) {
-        for (int c = 0; c < equations_.variables; ++c) stored.read(conserved_[c], q + c * count, is_nearest);
+        for (int c = 0; c < equations_.variables; ++c)
+          stored.read(conserved_[c], q + c * count, is_nearest);
         equations_.to_primitive(count, q, w);
       }
       for (int c = 0; c < equations_.variables; ++c) {
@@ -55,7 +56,8 @@ public:
       equations_.to_conserved(count, w, q);
       if (equations_.admits(count, q)) return;
     }
-    stored.fail("its state near ", stored.text_of(0), " is not physical. If a lossy codec has made it ",
+    stored.fail("its state near ", stored.text_of(0),
+                " is not physical. If a lossy codec has made it ",
                 "so, store the fields with a smaller tolerance.");
   }
 

@@ -66,8 +66,8 @@ public:
   double bytes_per_node() const override { return scheme_.bytes_per_node(); }
 
 protected:
-  /// `options` has `initial`, and what Scheme::describe() declares. `conditions` has a number for each boundary,
-  /// which the law's ghost() is given.
+  /// `options` has `initial`, and what Scheme::describe() declares. `conditions` has a number for
+  /// each boundary, which the law's ghost() is given.
   [[gnu::cold]] LinearPhysics(const Options& options, const Context& context,
                               std::vector<int> conditions, std::vector<PointSource> sources = {})
       : context_(context),

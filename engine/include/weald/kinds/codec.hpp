@@ -104,7 +104,8 @@ public:
   }
 };
 
-/// The codec that an option chooses. Its code is as long as the values only if it is a copy of them.
+/// The codec that an option chooses. Its code is as long as the values only if it is a copy of
+/// them.
 class Coder {
 public:
   Coder(const Options& choice, const Context& context)

@@ -21,7 +21,8 @@ public:
 
   /// Called once, and first.
   virtual Contents open(const std::filesystem::path& path) = 0;
-  /// The points lie close together. Returns the first that is outside the mesh, or else their count.
+  /// The points lie close together. Returns the first that is outside the mesh, or else their
+  /// count.
   virtual std::size_t locate(Span<const Point> points) = 0;
   /// At those points or, if `is_nearest`, at the stored node that is nearest to each.
   virtual void read(std::size_t component, bool is_nearest, double* values) = 0;
