@@ -8,6 +8,7 @@
 #include <weald/ader/equations.hpp>
 #include <weald/ader/geometry.hpp>
 #include <weald/formula.hpp>
+#include <weald/schema.hpp>
 
 namespace weald::ader {
 
