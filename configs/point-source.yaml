@@ -2,13 +2,13 @@
 # on a vertex, so eight elements share it. The run ends before an echo of the boundary matters.
 mesh:
   type: box
-  min: [-2, -2, -2]
-  max: [2.5, 2.5, 2.5]
+  min: [-3, -3, -3]
+  max: [3.8, 3.8, 3.8]
   grid:
-    x: [-2, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.5]
-    y: [-2, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.5]
-    z: [-2, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.5]
-degree: 5
+    x: [-3, -1.8, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.4, 3.8]
+    y: [-3, -1.8, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.4, 3.8]
+    z: [-3, -1.8, -1.1, -0.5, 0, 0.5, 1, 1.6, 2.4, 3.8]
+degree: 6
 
 physics:
   type: elastic
@@ -21,8 +21,8 @@ physics:
       moment: [1, -0.5, 0.3, 0.8, -0.4, 0.6]
       history: (1 + erf((t - 0.9) / (0.2 * sqrt(2)))) / 2
 
-time: {end: 2.6}
+time: {end: 3, cfl: 0.5}
 
 output:
-  - {type: probes, every: {time: 0.02}, fields: [velocity], points: [[0.8, 0.6, 0.3]]}
+  - {type: probes, every: {time: 0.02}, fields: [velocity], points: [[1.3, 0.8, 0.3]]}
   - {type: slice, every: {time: 0.1}, field: velocity_x}

@@ -245,6 +245,12 @@ def test_run_stops_once_the_waves_have_left(weald):
     assert 0.75 < summary["time"] < 1.2
 
 
+def test_long_run_at_a_weakly_unstable_degree_is_warned_of_once(weald):
+    tree = case(box(2, level=0), 7, {"steps": 12000}, [], "rigid")
+    assert weald.run(tree).output.count("lets short waves grow") == 1
+    assert not weald.run(tree, overrides={"degree": 3}).events("warning")
+
+
 def test_ranks_may_be_empty(weald):
     tree = case(box(2, level=0), 4, {"end": 0.5}, probes([0.5, 0.2]), sources=[SOURCE])
     assert weald.run(tree, ranks=3).results == weald.run(tree).results

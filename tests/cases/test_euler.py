@@ -114,6 +114,7 @@ def test_stream_stays_uniform_on_curved_hanging_faces_while_a_contact_is_limited
 
 def explosion(weald, dimension, periodic):
     inside = " + ".join(f"({axis} - 0.3)^2" for axis in AXES[:dimension]) + " < 0.04"
+    band = "sin(6 * x + 3000 * t)" if dimension == 2 else "if(t < 5e-4, x < 0.2, x > 0.8)"
     return {
         "mesh": tangled(weald, dimension, range(dimension) if periodic else ()),
         "degree": 5 - dimension,
@@ -131,7 +132,7 @@ def explosion(weald, dimension, periodic):
             "every": {"steps": 4},
             "indicator": {
                 "type": "expression",
-                "value": f"sin(6 * x + {3000 if dimension == 2 else 9000} * t)",
+                "value": band,
             },
             "refine_above": 0.9,
             "coarsen_below": 0.6,
@@ -155,6 +156,24 @@ def test_explosion_conserves_and_stays_positive_as_the_mesh_adapts(weald, dimens
     probes = run.series("probes")
     assert min(probes["density"]) > 0
     assert min(probes["pressure"]) > 0
+
+
+@pytest.mark.parametrize(("degree", "trees", "jump"), [(4, 21, 0.5), (9, 10, 0.48)])
+def test_jump_within_an_element_stays_plane_and_free_of_ripples(weald, degree, trees, jump):
+    x = np.linspace(0.0025, 0.9975, 200)
+    line = {"from": [0.0025, 0.013], "to": [0.9975, 0.013], "count": len(x)}
+    initial = {"density": f"if(x < {jump}, 1, 0.125)", "pressure": f"if(x < {jump}, 1, 0.1)"}
+    case = {
+        "mesh": {"type": "box", "min": [0, 0], "max": [1, 1 / 11], "trees": [trees, 1]},
+        "degree": degree,
+        "physics": {"type": "euler", "initial": initial, "boundary": {"default": "wall"}},
+        "time": {"end": 0.2},
+        "output": [{"type": "probes", "fields": ["density", "velocity"], "points": line}],
+    }
+    seen = weald.run(case).results["probes"]
+    assert np.abs(seen["velocity_y"]).max() < 1e-9
+    plateau = np.array(seen["density"])[(x > jump + 0.02) & (x < jump + 0.14)]
+    assert plateau == pytest.approx(0.42632, abs=0.02)
 
 
 def test_limiter_gives_the_same_bits_under_any_schedule_and_after_a_restart(weald):

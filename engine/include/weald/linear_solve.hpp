@@ -184,7 +184,8 @@ private:
                 " where the tolerance is ", tolerance_, ". ",
                 ran_out
                     ? "Raise max_iterations or choose a stronger preconditioner"
-                    : "Choose a looser tolerance or another method, such as gmres with multigrid",
+                    : "Choose a looser tolerance or another method, such as cg with multigrid or, "
+                      "where coefficients jump by orders of magnitude, with bddc",
                 ", at ", choice_.where(), ".");
   }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <weald/ader/linear_physics.hpp>
@@ -126,6 +127,18 @@ public:
     });
   }
 
+  void advance(double time, double step) override {
+    LinearPhysics::advance(time, step);
+    const int degree = context().mesh().degree();
+    const double growth = weald::ader::weak_growth(degree);
+    if (growth * time / step < 1 || std::exchange(has_warned_, true)) return;
+    context().warn(weald::concat(
+        "At degree ", degree, ", ADER-DG lets short waves grow by up to ", growth, " a step. In a ",
+        "run this long, they may spoil the result unless they leave through an absorbing "
+        "boundary. ",
+        "Degrees 1 to 3 are free of it, 9 nearly so, and a lower time.cfl slows it."));
+  }
+
 private:
   void find_coefficients(weald::Sampler& nodes, double* coefficients) override {
     material_.evaluate(nodes, coefficients);
@@ -162,6 +175,7 @@ private:
   Options options_;
   int dimension_;
   Material material_;
+  bool has_warned_ = false;
   std::vector<std::optional<weald::Formula>> initial_;  // for each variable; nothing is zero
 };
 

@@ -61,7 +61,14 @@ public:
     Sampler nodes = Sampler::of_volume(mesh.dimension(), mesh.degree(), reference.rule);
     Sampler cells =
         Sampler::of_volume(mesh.dimension(), mesh.degree(), middles_of(2 * mesh.degree() + 1));
+    // A jump through the middles would fall to either side by round-off, row by row.
+    const int halves = 2 * (2 * mesh.degree() + 1);
+    Sampler fine = Sampler::of_volume(mesh.dimension(), mesh.degree(), middles_of(halves));
+    Matrix pairs(halves / 2, halves);
+    for (int i = 0; i < halves; ++i) pairs(i / 2, i) = 0.5;
+    TensorProduct product;
     Buffer q(equations_->variables * cells.size());
+    Buffer samples(equations_->variables * fine.size());
     context_.world().together([&] {
       for (int e = 0; e < mesh.element_count(); ++e) {
         mesh.place(nodes, e);
@@ -70,7 +77,14 @@ public:
         if (!limiter_) continue;
         mesh.place(cells, e);
         initial_.evaluate(cells, 0, q);
-        limiter_->initialise(e, q);
+        limiter_->initialise(e, q, [&] {
+          mesh.place(fine, e);
+          initial_.evaluate(fine, 0, samples);
+          for (int c = 0; c < equations_->variables; ++c) {
+            product.apply(mesh.dimension(), pairs, samples + c * fine.size(), q + c * cells.size());
+          }
+          return +q;
+        });
       }
     });
     scheme_.state_has_changed();

@@ -36,6 +36,8 @@ struct Slack {
 /// For a step, and for what is no step: initial data, and merged elements. A jump is far beyond it.
 inline constexpr Slack step_slack{1e-3, 1e-4};
 inline constexpr Slack data_slack{5e-2, 1e-3};
+/// For the highest mode of a polynomial of high degree.
+inline constexpr Slack ripple_slack{1e-2, 1e-3};
 
 inline void widen(Ranges& ranges, const Range* others) {
   for (Range& range : ranges) {
@@ -88,18 +90,14 @@ public:
     std::copy_n(next, size_, +cells_);
     equations_.to_primitive(nodes, cells_, after_);
     for (int k = 0; k < size_; ++k) after_[k] -= before_[k];
-    for (std::size_t k = 0; k < bounds.size(); ++k) {
-      const double slack = step_slack(equations_, bounds, k);
-      for (int d = 0; d < reference_.dimension; ++d) {
-        const int inner = reference_.stride(d);
-        highest_mode_.apply(inner, reference_.face_nodes / inner,
-                            after_ + equations_.watched[k] * nodes, before_);
-        for (int line = 0; line < reference_.face_nodes; ++line) {
-          if (std::abs(before_[line]) > slack) return false;
-        }
-      }
-    }
-    return true;
+    return has_little_in_highest_mode(bounds, step_slack);
+  }
+
+  /// Does the polynomial itself have little there?
+  bool is_resolved(const double* q, const Ranges& bounds) {
+    std::copy_n(q, size_, +cells_);
+    equations_.to_primitive(reference_.nodes, cells_, after_);
+    return has_little_in_highest_mode(bounds, ripple_slack);
   }
 
   /// Is the polynomial admissible, and does it stand for these samples of the same data?
@@ -118,6 +116,22 @@ public:
   }
 
 private:
+  /// Of the primitives in after_.
+  bool has_little_in_highest_mode(const Ranges& bounds, Slack allowed) {
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      const double slack = allowed(equations_, bounds, k);
+      for (int d = 0; d < reference_.dimension; ++d) {
+        const int inner = reference_.stride(d);
+        highest_mode_.apply(inner, reference_.face_nodes / inner,
+                            after_ + equations_.watched[k] * reference_.nodes, before_);
+        for (int line = 0; line < reference_.face_nodes; ++line) {
+          if (std::abs(before_[line]) > slack) return false;
+        }
+      }
+    }
+    return true;
+  }
+
   const Reference& reference_;
   const SubcellGrid& grid_;
   const Equations& equations_;

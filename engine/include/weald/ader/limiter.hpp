@@ -111,13 +111,14 @@ public:
   }
 
   /// The element's polynomial is new. If it does not stand for `samples` of the same data at the
-  /// middles of the sub-cells, they take its place.
-  void initialise(int e, const double* samples) {
+  /// middles of the sub-cells, the `means()` over those take its place.
+  template <class Means>
+  void initialise(int e, const double* samples, Means means) {
     Worker& worker = *workers_[0];
     if (worker.detector.matches(scheme_.state(e), jacobian(e), samples)) {
       release(e);
     } else {
-      keep(e, worker, samples);
+      keep(e, worker, means());
     }
   }
 
@@ -245,6 +246,11 @@ private:
     if (ways_[e] == Way::polynomial) {
       worker.repair.replace_fluxes(e, step, patch);
       judge(e, thread);
+      // Sub-cells are too wide to see ripples at the face, so their flux does not damp those.
+      if (ways_[e] == Way::polynomial && scheme_.reference().degree >= 7 &&
+          !worker.detector.is_resolved(scheme_.candidate(e), worker.bounds)) {
+        ways_[e] = Way::second_order;
+      }
       return;
     }
     worker.repair.redo(e, step, patch);

@@ -18,6 +18,12 @@ inline double stable_step(int degree) {
   return steps.at(degree - 1);
 }
 
+/// Even so, the same analysis has some modes growing by this much a step, at 0.9 of that length.
+inline double weak_growth(int degree) {
+  constexpr std::array<double, highest_degree> rates{0, 0, 0, 4e-6, 4e-5, 9e-5, 1e-4, 6e-5, 1e-8};
+  return rates.at(degree - 1);
+}
+
 /// The points of the lower or the upper half of [-1, 1].
 inline std::vector<double> in_half(std::vector<double> points, int half) {
   for (double& point : points) point = (point + 2 * half - 1) / 2;
