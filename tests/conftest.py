@@ -5,7 +5,9 @@ import signal
 
 import pytest
 
-from driver import Weald
+from driver import BUILT_WEALD, Weald
+
+os.environ["WEALD_PREFIX"] = str(BUILT_WEALD.parents[1])  # for the Python API
 
 # A shell's background job ignores interrupts, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

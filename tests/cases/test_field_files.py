@@ -92,7 +92,7 @@ def test_bound_holds_at_each_node_and_the_file_tells_the_error_reached(weald, di
         for kind in ("zfp", "wavelet")
         for digits in (2, 9, 30)
     }
-    fields = ["u", "noise"]
+    fields = ["u", "wild"]
     outputs = [hdf5(name, codec=codec, fields=fields) for name, codec in codecs.items()]
     outputs += [hdf5(fields=fields), {"type": "specials"}]
     case = painted(dimension, degree, RIPPLES, *outputs, map=BENT[:dimension])

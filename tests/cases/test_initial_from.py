@@ -43,14 +43,14 @@ def test_value_in_the_case_wins_and_a_missing_field_is_warned_of(weald):
         }
         return case
 
-    source = newest(weald.run(flow(a={"initial": 1}, b={"initial": 2})))
-    case = flow(a={}, b={"initial": 0}, c={})
+    source = newest(weald.run(flow(heat={"initial": 1}, salt={"initial": 2})))
+    case = flow(heat={}, salt={"initial": 0}, dye={})
     case["physics"]["initial"] = {"from": str(source), "velocity": [0, 0]}
     run = weald.run(case, ranks=2)
     fields = open_fields(newest(run))
-    assert [np.abs(fields[it]).max() for it in ("velocity", *"abc")] == pytest.approx([0, 1, 0, 0])
+    assert [np.abs(fields[it]).max() for it in ("velocity", "heat", "salt", "dye")] == pytest.approx([0, 1, 0, 0])
     assert [it["message"].split(": ")[-1] for it in run.events("warning")] == [
-        "the file lacks c, which will start from zero."
+        "the file lacks dye, which will start from zero."
     ]
 
 

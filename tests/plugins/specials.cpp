@@ -12,13 +12,13 @@ namespace {
 class Specials final : public weald::Observer {
 public:
   static void describe(weald::Schema& schema) {
-    schema.summary("Publishes `noise`, and `specials` with NaN, infinities and a negative zero.");
+    schema.summary("Publishes `wild`, and `specials` with NaN, infinities and a negative zero.");
   }
 
   Specials(const weald::Options& /*options*/, const weald::Context& context)
       : fields_(context.space()) {
     const weald::Mesh mesh = context.mesh();
-    fields_.add_derived("noise", 1, [mesh](int element, double* values) {
+    fields_.add_derived("wild", 1, [mesh](int element, double* values) {
       std::mt19937_64 random(mesh.first_element() + element);
       std::cauchy_distribution<double> wild;
       std::generate_n(values, mesh.nodes_per_element(), [&] { return wild(random); });

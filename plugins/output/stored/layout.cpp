@@ -43,17 +43,30 @@ void describe_array(hid_t dataset, const Array& array) {
   h5::set(dataset, "error", array.error);
 }
 
+/// Properties that record no time of day, so that the same fields give the same bytes.
+h5::Handle timeless(hid_t kind) {
+  h5::Handle properties(H5Pcreate(kind));
+  h5::check(H5Pset_obj_track_times(properties, false));
+  return properties;
+}
+
+void create_groups_above(hid_t file, const std::string& path) {
+  for (std::size_t end = 0; (end = path.find('/', end + 1)) != std::string::npos;) {
+    const std::string name = path.substr(0, end);
+    if (h5::has_link(file, name)) continue;
+    h5::Handle(H5Gcreate2(file, name.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT)).close();
+  }
+}
+
 std::vector<std::uint64_t> create_datasets(hid_t file, const Header& header) {
-  const h5::Handle with_groups(H5Pcreate(H5P_LINK_CREATE));
-  h5::check(H5Pset_create_intermediate_group(with_groups, 1));
-  const h5::Handle unfilled(H5Pcreate(H5P_DATASET_CREATE));
+  const h5::Handle unfilled = timeless(H5P_DATASET_CREATE);
   h5::check(H5Pset_alloc_time(unfilled, H5D_ALLOC_TIME_EARLY));
   h5::check(H5Pset_fill_time(unfilled, H5D_FILL_TIME_NEVER));
-  h5::check(H5Pset_obj_track_times(unfilled, false));
 
   std::vector<std::uint64_t> offsets;
   const auto create = [&](const std::string& name, hid_t type, const h5::Shape& shape) {
-    h5::Handle dataset(H5Dcreate2(file, name.c_str(), type, h5::space_of(shape), with_groups,
+    create_groups_above(file, name);
+    h5::Handle dataset(H5Dcreate2(file, name.c_str(), type, h5::space_of(shape), H5P_DEFAULT,
                                   unfilled, H5P_DEFAULT));
     offsets.push_back(H5Dget_offset(dataset));
     return dataset;
@@ -82,7 +95,7 @@ void number_columns(Header& header) {
 
 std::vector<std::uint64_t> lay_out(const std::filesystem::path& path, const Header& header) try {
   try_the_disk(path, header);
-  h5::Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, h5::file_access()));
+  h5::Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, timeless(H5P_FILE_CREATE), h5::file_access()));
   describe_file(file, header);
   std::vector<std::uint64_t> offsets = create_datasets(file, header);
   file.close();
