@@ -114,7 +114,7 @@ def test_stream_stays_uniform_on_curved_hanging_faces_while_a_contact_is_limited
 
 def explosion(weald, dimension, periodic):
     inside = " + ".join(f"({axis} - 0.3)^2" for axis in AXES[:dimension]) + " < 0.04"
-    band = "sin(6 * x + 3000 * t)" if dimension == 2 else "if(t < 5e-4, x < 0.2, x > 0.8)"
+    band = "sin(6 * x + 3000 * t)" if dimension == 2 else "if(t > 0, x > 0.8, x < 0.5)"
     return {
         "mesh": tangled(weald, dimension, range(dimension) if periodic else ()),
         "degree": 5 - dimension,
@@ -129,6 +129,7 @@ def explosion(weald, dimension, periodic):
         | ({} if periodic else {"boundary": {"default": "wall"}}),
         "time": {"steps": 60 if dimension == 2 else 12},
         "adapt": {
+            "passes": dimension - 2,
             "every": {"steps": 4},
             "indicator": {
                 "type": "expression",

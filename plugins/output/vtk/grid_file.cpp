@@ -85,7 +85,7 @@ std::string GridFile::declarations(Section section, const char* tag) const {
     xml << "        <DataArray" << attribute("type", array.type) << attribute("Name", array.name)
         << attribute("NumberOfComponents", array.components);
     for (std::size_t c = 0; c < array.component_names.size(); ++c) {
-      xml << attribute(weald::concat("ComponentName", c).c_str(), array.component_names[c]);
+      xml << attribute(weald::concat("ComponentName", c), array.component_names[c]);
     }
     xml << attribute("format", "appended") << attribute("offset", offsets_[a]) << "/>\n";
   }

@@ -119,7 +119,7 @@ private:
   };
 
   Layout layout(const Options& options) {
-    const Layout layout{equations_->variables, 2 * equations_->variables};
+    Layout layout{equations_->variables, 2 * equations_->variables};
     if (!options.flag("limiter")) return layout;
     return Limiter::with_subcells(layout, *equations_, Scheme::degree_of(options, context_),
                                   transfer_);
