@@ -72,7 +72,7 @@ def test_loh1(study):
     for name, exact in along_the_ray(summed, math.atan2(8, 6)).items():
         values = computed[name]
         misfit = full_space.misfit(values, exact)
-        study.bound(f"Misfit of the {name} seismogram", misfit, within=0.1, relative=True)
+        study.bound(f"Misfit of the {name} seismogram", misfit, within=0.15, relative=True)
         for time, peak in LOH1_PEAKS[name]:
             near = values[np.abs(times - time) < 0.03]
             study.compare(f"Its peak at {time} s", near[np.argmax(near * peak)], peak, within=0.1)
@@ -85,7 +85,8 @@ def test_loh1(study):
         "LOH.1, a layer over a half-space",
         """The velocity on the surface, 10 km from a strike-slip source whose moment rate is a
         Gaussian of width 0.06 s. Vertical is down. A misfit is the L2 norm of the error over that
-        of the semi-analytic seismogram, over all 9 s and unfiltered.""",
+        of the semi-analytic seismogram, over all 9 s and unfiltered. The mesh is what two cores
+        run in minutes, and limits the misfit: the shortest waves in the layer have half an element.""",
         source="""the sum of plane waves in `tests/validation/layered_ground.py`. The peaks are
         those of Day et al. (2001), as SW4 distributes their solution in `tools/LOH.1_prose3`""",
     )
