@@ -82,7 +82,7 @@ def dissipation(velocity: NDArray[np.float64]) -> float:
         return np.moveaxis(np.tensordot(derivative, cubes[..., i], (1, 3 - d)), 0, 3 - d)
 
     squares = sum((slope(i, (i + 1) % 3) - slope((i + 1) % 3, i)) ** 2 for i in range(3))
-    return float(np.einsum("ekji,k,j,i", squares, *[1 / top(nodes) ** 2] * 3))
+    return float(np.einsum("ekji,k,j,i->", squares, *[1 / top(nodes) ** 2] * 3))
 
 
 def codecs(bench: Bench) -> Iterator[Row]:
@@ -127,7 +127,11 @@ def throughput(bench: Bench) -> Iterator[Row]:
     """The run waits for a last sample until it is synced, as `dd` does with conv=fsync."""
     ours, theirs = [], []
     for _ in range(5):
-        run = bench.run(0, [hdf5(fields=["velocity", "pressure"])], **{"mesh.level": 3})
+        keys = {
+            "mesh.level": 3,
+            "physics.initial": {"velocity": ["sin(x) * cos(y)", "-cos(x) * sin(y)", 0]},
+        }
+        run = bench.run(0, [hdf5(fields=["velocity", "pressure"])], **keys)
         size = sum(path.stat().st_size for path in run.path.glob("fields/*"))
         ours.append(size / seconds_in(run, "output"))
         subprocess.run(["rm", "-r", run.path], check=True)

@@ -14,7 +14,7 @@ from vtkmodules.vtkIOXdmf2 import vtkXdmfReader
 
 from cases.flows import small_adaptive_flow
 from cases.stored import TEST_PLUGINS, WAVELET, dataset, directions, hdf5, newest, painted
-from driver import wait_until
+from driver import CONFIGS, wait_until
 from weald import open as open_run
 from weald import open_fields
 
@@ -39,6 +39,13 @@ def test_file_holds_the_same_nodes_in_the_same_order_however_it_is_written(weald
     assert np.array_equal(small["u"], open_fields(newest(run))["u"])
     assert np.array_equal(small.coordinates[..., 2], z)
     assert len(list((run.folder / "fields").iterdir())) == 4
+
+
+def test_curved_coordinates_survive_a_lossless_codec_sample_after_sample(weald):
+    case = painted(3, 4, "x", hdf5(), hdf5("z", codec="zstd", every={"steps": 1}), map=BENT)
+    run = weald.run(case | {"time": {"steps": 1, "dt": 1e-6}}, ranks=2)
+    for path in run.folder.glob("fields/z-*.h5"):
+        assert np.array_equal(open_fields(path).coordinates, dataset(newest(run), "coordinates"))
 
 
 def test_ranks_may_be_empty(weald):
@@ -126,6 +133,25 @@ def test_ratio_is_met_by_the_bytes_in_the_file_and_wavelet_loses_least(weald):
     assert noise["wavelet10"] < noise["wavelet60"] / 10
 
 
+def test_ratio_beyond_reach_is_warned_of_and_the_field_is_kept(weald):
+    run = weald.run(
+        painted(2, 5, "sin(x + y)", hdf5(), hdf5("w", codec={"type": "wavelet", "ratio": 1e6}))
+    )
+    assert run.output.count("even with nothing left of u") == 1
+    assert run.results["w"]["ratio"] > 30
+    assert run.results["w"]["error"] < 1e-2
+
+
+def test_paraview_reads_each_component_of_a_stress(weald):
+    keys = {"output": [hdf5()], "time": {"steps": 0}, "parameters.fineness": 1, "degree": 2}
+    run = weald.run(CONFIGS / "plane-waves.yaml", overrides=keys)
+    reader = vtkXdmfReader()
+    reader.SetFileName(str(run.folder / "fields/hdf5.xmf"))
+    reader.Update()
+    shown = vtk_to_numpy(reader.GetOutputDataObject(0).GetPointData().GetArray("stress_xz"))
+    assert np.array_equal(shown, dataset(newest(run), "fields/stress")[..., 4].ravel())
+
+
 def test_constant_field_passes_any_ratio(weald):
     outputs = [hdf5(it, codec={"type": it, "ratio": 5}) for it in ("zfp", "wavelet")]
     for u in (0, 3):
@@ -153,7 +179,6 @@ def test_nan_and_infinity_survive_lossless_codecs_and_are_refused_by_lossy_ones(
     [
         ({"codec": "wavelet"}, 'needs "tolerance" or "ratio"'),
         ({"codec": WAVELET | {"ratio": 9}}, "but not both"),
-        ({"codec": {"type": "zfp", "ratio": 1e6}}, "Ask for far less"),
         ({"codec": {"type": "zstd", "tolerance": 1}}, 'no option "tolerance"'),
         ({"codec": "wavlet"}, '"wavelet"'),
         ({"fields": []}, "at least one field"),

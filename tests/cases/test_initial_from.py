@@ -48,7 +48,9 @@ def test_value_in_the_case_wins_and_a_missing_field_is_warned_of(weald):
     case["physics"]["initial"] = {"from": str(source), "velocity": [0, 0]}
     run = weald.run(case, ranks=2)
     fields = open_fields(newest(run))
-    assert [np.abs(fields[it]).max() for it in ("velocity", "heat", "salt", "dye")] == pytest.approx([0, 1, 0, 0])
+    assert [
+        np.abs(fields[it]).max() for it in ("velocity", "heat", "salt", "dye")
+    ] == pytest.approx([0, 1, 0, 0])
     assert [it["message"].split(": ")[-1] for it in run.events("warning")] == [
         "the file lacks dye, which will start from zero."
     ]
@@ -67,6 +69,21 @@ def test_gas_with_a_shock_starts_positive_and_near_the_source(weald, fields):
     assert after["pressure"].min() > 0
     line = np.linspace(*np.percentile(before.coordinates, [1, 99], axis=(0, 1)), 500)
     assert np.abs(after.sample("density", line) - before.sample("density", line)).mean() < 2e-3
+
+
+def test_2d_gas_fills_a_3d_mesh(weald):
+    def gas(dimension, initial):
+        case = painted(
+            dimension, 2, 0, hdf5(fields=["density", "momentum", "energy"]), refine=[], level=1
+        )
+        return case | {
+            "physics": {"type": "euler", "initial": initial, "boundary": {"default": "wall"}}
+        }
+
+    source = newest(weald.run(gas(2, {"density": 2, "velocity": [1, 3], "pressure": 5})))
+    fields = open_fields(newest(weald.run(gas(3, {"from": str(source)}))))
+    assert fields.sample("momentum", [0.1, 0.2, 0.9]) == pytest.approx([2, 6, 0])
+    assert fields["energy"] == pytest.approx(5 / 0.4 + 10)
 
 
 def test_elastic_waves_keep_their_velocity_and_stress(weald):

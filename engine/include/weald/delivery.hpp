@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -47,6 +48,7 @@ public:
     ending_ = std::move(ending);
     discarding_on_failure(produce);
     spool_.add([this] {
+      cached_.clear();
       for (const auto& [path, file] : std::exchange(files_, {})) file.sync();
     });
     stage_ = Stage::writing;
@@ -90,11 +92,24 @@ public:
 private:
   enum class Stage { idle, writing, publishing };
 
+  struct Written {
+    const File* file;
+    std::uint64_t offset, count;
+  };
+
+  /// Writes that may be on their way to the disk. More would only push the run's pages out.
+  static constexpr std::size_t most_cached = 32;
+
   void store(const std::filesystem::path& path, std::uint64_t offset, Span<const char> bytes) {
     auto file = files_.find(path);
     if (file == files_.end()) file = files_.emplace(path, File::open_to_write(path)).first;
     file->second.write(offset, bytes);
+    if (bytes.empty()) return;
     file->second.start_sync(offset, bytes.size());
+    cached_.push_back({&file->second, offset, bytes.size()});
+    if (cached_.size() <= most_cached) return;
+    cached_.front().file->forget(cached_.front().offset, cached_.front().count);
+    cached_.pop_front();
   }
 
   /// A second failure must not hide the first.
@@ -108,6 +123,7 @@ private:
       work();
     } catch (const Error&) {
       static_cast<void>(detail::guard([&] { spool_.drain(); }));
+      cached_.clear();
       files_.clear();
       discard();
       throw;
@@ -120,6 +136,7 @@ private:
   Ending ending_;
   Stage stage_ = Stage::idle;
   std::map<std::filesystem::path, File> files_;  // the spool's own, while it has jobs
+  std::deque<Written> cached_;                   // likewise
   Spool spool_;
 };
 

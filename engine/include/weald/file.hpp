@@ -89,6 +89,18 @@ public:
                                         static_cast<off_t>(count), SYNC_FILE_RANGE_WRITE));
   }
 
+  /// Waits until these bytes have left the system's cache, whose pages can then serve again.
+  void forget(std::uint64_t offset, std::uint64_t count) const {
+    const auto first = static_cast<off_t>(offset);
+    const auto length = static_cast<off_t>(count);
+    // A failure that is told here is not told again by sync().
+    if (::sync_file_range(descriptor_, first, length, SYNC_FILE_RANGE_WAIT_AFTER) != 0 &&
+        (errno == EIO || errno == ENOSPC || errno == EDQUOT)) {
+      fail("write");
+    }
+    static_cast<void>(::posix_fadvise(descriptor_, first, length, POSIX_FADV_DONTNEED));
+  }
+
   /// Returns once what was written is on the disk. A network file system may report a failed write
   /// only here.
   void sync() const {

@@ -15,11 +15,13 @@ void for_slots(const Vector& vector, int element, Visit visit) {
   vector.expect(space, Precision::full, vector.components());
   const Seat seat = space.batches().seat(element);
   const int positions = space.nodes_per_element();
+  std::array<std::int32_t, power(max_degree + 1, 3)> nodes;
   for (int position = 0; position < positions; ++position) {
-    const std::size_t node = space.map().node(seat, position);
-    for (int c = 0; c < vector.components(); ++c) {
-      visit(c * space.stride() + node, c * positions + position);
-    }
+    nodes[position] = space.map().node(seat, position);
+  }
+  for (int c = 0; c < vector.components(); ++c) {
+    const std::size_t column = c * space.stride();
+    for (int p = 0; p < positions; ++p) visit(column + nodes[p], c * positions + p);
   }
 }
 

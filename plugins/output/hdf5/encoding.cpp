@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <iomanip>
 #include <numeric>
 #include <utility>
 
@@ -24,7 +25,7 @@ constexpr double exact_share = 0x1p-44;
 constexpr int sample_stride = 7;
 
 Encoded::Piece piece_of(weald::Code code) {
-  return {{code.bytes.begin(), code.bytes.end()}, code.coarse_count};
+  return {{code.bytes.begin(), code.bytes.end()}, code.bytes.size(), code.coarse_count};
 }
 
 struct Extremes {
@@ -82,8 +83,8 @@ Encoding::Encoding(const weald::Options& choice, const weald::Context& context, 
   }
 }
 
-Encoded Encoding::encode(const Source& source, Blocks& blocks) const {
-  Task task{source, blocks, {source.array, 0, {}}};
+Encoded Encoding::encode(const Source& source, Blocks& blocks, double kept) {
+  Task task{source, blocks, {source.array, 0, {}}, is_lossy() ? 1 : kept};
   task.result.array.codec = coder_.name();
   task.result.pieces.resize(blocks.count() * source.array.width());
   if (!is_lossy()) {
@@ -101,9 +102,26 @@ Encoded Encoding::encode(const Source& source, Blocks& blocks) const {
   return std::move(task.result);
 }
 
+void Encoding::restore(const Source& source, Blocks& blocks, std::size_t block,
+                       Encoded::Piece* pieces) const {
+  const Patch patch = blocks.patch(block);
+  const double* values = nullptr;
+  for (int c = 0; c < source.array.width(); ++c) {
+    if (!pieces[c].bytes.empty()) continue;
+    if (values == nullptr) values = blocks.read(source, block);
+    const weald::Code code = coder_.encode(patch, values + c * patch.value_count);
+    if (code.bytes.size() != pieces[c].count) {
+      throw weald::Error(weald::Fault::defect, "the codec \"", coder_.name(),
+                         "\" has given two codes for the same values.");
+    }
+    pieces[c] = piece_of(code);
+  }
+}
+
 double Encoding::pass(Task& task, weald::Accuracy accuracy, int stride) const {
   const int width = task.source.array.width();
   std::array<double, 2> bytes{};
+  double held = 0;
   context_.world().together([&] {
     for (std::size_t b = 0; b < task.blocks.count(); ++b) {
       if ((task.blocks.first() + b) % stride != 0) continue;
@@ -111,8 +129,11 @@ double Encoding::pass(Task& task, weald::Accuracy accuracy, int stride) const {
       const double* values = task.blocks.read(task.source, b);
       for (int c = 0; c < width; ++c, values += patch.value_count) {
         const weald::Code code = coder_.encode(patch, values, accuracy);
-        task.result.pieces[b * width + c] = piece_of(code);
         bytes[0] += static_cast<double>(patch.bytes());
+        const bool is_kept = held + static_cast<double>(code.bytes.size()) <= task.kept * bytes[0];
+        held += is_kept ? static_cast<double>(code.bytes.size()) : 0;
+        task.result.pieces[b * width + c] =
+            is_kept ? piece_of(code) : Encoded::Piece{{}, code.bytes.size(), code.coarse_count};
         bytes[1] += static_cast<double>(code.bytes.size() + sizeof(stored::Chunk));
       }
     }
@@ -122,20 +143,29 @@ double Encoding::pass(Task& task, weald::Accuracy accuracy, int stride) const {
 }
 
 // It starts anew for each sample, so that a resumed run writes the same files.
-void Encoding::meet_ratio(Task& task, double ratio) const {
+void Encoding::meet_ratio(Task& task, double ratio) {
   const auto [least, most] = range_of(task);
-  ToleranceSearch search(std::clamp(std::max(most, -least), 1e-250, 1e250), most - least);
-  double reached = 0;
-  for (const int stride : {sample_stride, 1}) {
-    if (stride > 1 && task.blocks.global_count() <= stride) continue;
-    search.run([&](double tolerance) {
-      reached = pass(task, {tolerance, false}, stride);
-      return ratio / reached;
-    });
-  }
-  if (reached < ratio) {
-    choice_["ratio"].fail("even with nothing left of ", task.source.array.name, ", the ratio on ",
-                          "this mesh would be only ", std::floor(reached), ". Ask for far less.");
+  const auto reach = [&, least = least, most = most](double wanted) {
+    ToleranceSearch search(std::clamp(std::max(most, -least), 1e-250, 1e250), most - least);
+    double reached = 0;
+    for (const int stride : {sample_stride, 1}) {
+      if (stride > 1 && task.blocks.global_count() <= stride) continue;
+      search.run([&](double tolerance) {
+        reached = pass(task, {tolerance, false}, stride);
+        return wanted / reached;
+      });
+    }
+    return reached;
+  };
+  // What is within reach depends on the mesh and the ranks, so it must not end a run.
+  if (const double utmost = reach(ratio); utmost < ratio) {
+    const double instead = reach(utmost / 4);
+    if (!std::exchange(has_warned_, true)) {
+      context_.warn(weald::concat(choice_["ratio"].where(), ": even with nothing left of ",
+                                  task.source.array.name, ", the ratio on this mesh would be only ",
+                                  std::setprecision(3), utmost, ". It is stored at ", instead,
+                                  " instead."));
+    }
   }
   task.result.array.error = verify(task, unbounded);
 }
@@ -188,7 +218,7 @@ void Encoding::add_up(Task& task) const {
   const weald::Mesh mesh = context_.mesh();
   stored::Array& array = task.result.array;
   std::uint64_t mine = 0;
-  for (const Encoded::Piece& piece : task.result.pieces) mine += piece.bytes.size();
+  for (const Encoded::Piece& piece : task.result.pieces) mine += piece.count;
   const std::vector<std::uint64_t> all = world.gather_all(std::vector{mine});
   task.result.offset = std::accumulate(all.begin(), all.begin() + world.rank(), std::uint64_t{0});
   array.bytes = std::accumulate(all.begin(), all.end(), std::uint64_t{0});

@@ -25,8 +25,8 @@ namespace {
 
 /// Enough for a parallel file system to reach its speed.
 constexpr std::size_t parcel_bytes = 1 << 20;
-/// Encoded coordinates are kept from sample to sample if they shrink this much.
-constexpr double ratio_worth_keeping = 8;
+/// Of their plain bytes, encoded coordinates may take this much from sample to sample.
+constexpr double share_of_coordinates_kept = 1.0 / 16;
 
 class Hdf5 final : public weald::BackgroundOutput {
 public:
@@ -81,6 +81,10 @@ public:
     sources_.push_back({stored::coordinates_array(mesh_.dimension()),
                         [this](int element, double* nodes) { mesh_.coordinates(element, nodes); }});
     for (const weald::FieldChoice& field : weald::selected_fields(options, context)) add(field);
+    for (std::size_t a = 1; a < sources_.size(); ++a) {
+      if (sources_[a].array.name != sources_[0].array.name) continue;
+      options.fail("a file has \"coordinates\" of its own. Rename that field.");
+    }
     if (sources_.size() == 1) options.fail("name at least one field under \"fields\".");
   }
 
@@ -141,25 +145,34 @@ private:
                         }});
   }
 
+  Encoding& encoding_of(std::size_t array) { return array == 0 ? geometry_ : codec_; }
+
   /// A plain array has no pieces: it is read as it is written.
   std::vector<Encoded> encode() {
     const weald::Timer timer(context_, "encoding");
-    const auto encoded = [&](const Encoding& encoding, const Source& source) {
-      return encoding.is_plain() ? Encoded{source.array, 0, {}} : encoding.encode(source, *blocks_);
+    const auto encoded = [&](std::size_t a, double kept) {
+      Encoding& encoding = encoding_of(a);
+      return encoding.is_plain() ? Encoded{sources_[a].array, 0, {}}
+                                 : encoding.encode(sources_[a], *blocks_, kept);
     };
     std::vector<Encoded> arrays;
-    arrays.push_back(coordinates_ ? *coordinates_ : encoded(geometry_, sources_[0]));
-    if (!coordinates_ && arrays[0].array.ratio >= ratio_worth_keeping) coordinates_ = arrays[0];
-    for (std::size_t a = 1; a < sources_.size(); ++a)
-      arrays.push_back(encoded(codec_, sources_[a]));
+    arrays.push_back(coordinates_ ? *coordinates_ : encoded(0, share_of_coordinates_kept));
+    if (!coordinates_ &&
+        (!geometry_.is_lossy() || arrays[0].array.ratio * share_of_coordinates_kept >= 1)) {
+      coordinates_ = arrays[0];
+    }
+    for (std::size_t a = 1; a < sources_.size(); ++a) arrays.push_back(encoded(a, 1));
     return arrays;
   }
 
-  /// What waits for the disk stays below one copy of the fields of the ranks served.
+  /// With their code, what waits for the disk stays below one copy of the fields.
   void limit_memory(const stored::Header& header) {
     const std::size_t components = header.columns() - header.dimension;
-    const std::size_t each = header.elements * header.nodes() * components / world_.size();
-    delivery_.set_limit(each * sizeof(double) * funnel_.ranks_served().size() * 3 / 4);
+    const std::size_t values = header.elements * header.nodes() * components / world_.size();
+    const double share = 0.75 - (codec_.is_plain() ? 0 : 1 / header.ratio());
+    delivery_.set_limit(static_cast<std::size_t>(
+        std::max(share, 0.1) *
+        static_cast<double>(values * sizeof(double) * funnel_.ranks_served().size())));
   }
 
   void write(const vtk::Collection& frames, const stored::Header& header,
@@ -209,10 +222,14 @@ private:
     }
   }
 
-  static void pack_code(std::size_t a, Encoded& encoded, std::vector<stored::Block>& blocks,
-                        const Put& put) {
+  void pack_code(std::size_t a, Encoded& encoded, std::vector<stored::Block>& blocks,
+                 const Put& put) {
     Parcel parcel{a, encoded.offset, {}};
     for (std::size_t p = 0; p < encoded.pieces.size(); ++p) {
+      if (p % encoded.array.width() == 0) {
+        encoding_of(a).restore(sources_[a], *blocks_, p / encoded.array.width(),
+                               &encoded.pieces[p]);
+      }
       const Encoded::Piece piece = std::move(encoded.pieces[p]);
       blocks[p / encoded.array.width()].chunks.emplace_back(piece.code());
       parcel.bytes.insert(parcel.bytes.end(), piece.bytes.begin(), piece.bytes.end());

@@ -69,10 +69,22 @@ std::string xdmf_line(const stored::Header& header, const std::string& file,
       << "</Geometry>";
   for (std::size_t a = 1; a < header.arrays.size(); ++a) {
     const stored::Array& array = header.arrays[a];
-    const char* type = array.width() == header.dimension ? "Vector" : "Matrix";
-    xml << "<Attribute Center=\"Node\"" << attribute("Name", array.name)
-        << attribute("AttributeType", array.width() == 1 ? "Scalar" : type) << '>' << item(a)
-        << "</Attribute>";
+    const auto add = [&](const std::string& name, const char* type, const std::string& data) {
+      xml << "<Attribute Center=\"Node\"" << attribute("Name", name)
+          << attribute("AttributeType", type) << '>' << data << "</Attribute>";
+    };
+    if (array.width() == 1 || array.width() == header.dimension) {
+      add(array.name, array.width() == 1 ? "Scalar" : "Vector", item(a));
+      continue;
+    }
+    // XDMF's tensors have another order, so each component stands alone.
+    const std::string slab = concat(header.elements, ' ', header.nodes(), " 1");
+    for (int c = 0; c < array.width(); ++c) {
+      add(array.components[c], "Scalar",
+          concat(R"(<DataItem ItemType="HyperSlab")", attribute("Dimensions", slab),
+                 R"(><DataItem Format="XML" Dimensions="3 3">0 0 )", c, " 1 1 1 ", slab,
+                 "</DataItem>", item(a), "</DataItem>"));
+    }
   }
   xml << "</Grid>";
   return xml.str();

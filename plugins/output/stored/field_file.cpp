@@ -1,6 +1,7 @@
 #include "field_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <sstream>
 
@@ -190,6 +191,9 @@ void FieldFile::make_blocks() {
     blocks_.push_back({first, std::min(most, header_.elements - first), {{}, {}}, {}});
     for (int i = 0; i < header_.dimension; ++i) {
       const Values along = values(blocks_.size() - 1, {0, i});
+      if (!std::all_of(along->begin(), along->end(), [](double it) { return std::isfinite(it); })) {
+        refuse(": /coordinates has a NaN or an infinity.");
+      }
       const Box range = Box::around(1, along->data(), along->size(), 0);
       blocks_.back().box.low[i] = range.low[0];
       blocks_.back().box.high[i] = range.high[0];

@@ -1,5 +1,6 @@
 """Calls `weald-fields`, which reads field files with the engine's own codecs."""
 
+import math
 import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -47,6 +48,12 @@ def vector_arguments(option: str, vector: Iterable[float]) -> list[str]:
 def region_arguments(region: Region | None) -> list[str]:
     if region is None:
         return []
-    if len(region) != 2 or not all(len(corner) for corner in region):
+    try:
+        is_sound = len(region) == 2 and all(
+            it and not any(map(math.isnan, it)) for it in map(list, region)
+        )
+    except TypeError:
+        is_sound = False
+    if not is_sound:
         raise WealdError("A region is two corners, such as [[0, 0, 0], [1, 2, 1]].")
     return vector_arguments("low", region[0]) + vector_arguments("high", region[1])

@@ -61,6 +61,9 @@ class Fields(Mapping[str, NDArray[np.float64]]):
     def __len__(self) -> int:
         return len(self.info)
 
+    __eq__ = object.__eq__  # A mapping's would decode both, and then fail on the arrays.
+    __hash__ = object.__hash__
+
     def __repr__(self) -> str:
         return f"<Fields {', '.join(self)} at step {self.step}, in {self.path}>"
 

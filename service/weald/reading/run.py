@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from math import nan
+from math import isnan, nan
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -100,6 +100,8 @@ class Run:
         steps = stored[output]
         if step is not None and time is not None:
             raise WealdError("Give a step or a time, but not both.")
+        if time is not None and isnan(time):
+            raise WealdError("The time is not a number.")
         if time is not None:
             step = self._step_nearest(output, steps, time)
         if step is not None and step not in steps:

@@ -42,8 +42,10 @@ public:
     for (const bool is_nearest : {false, true}) {
       double* w = values_.reserve(equations_.variables * count);
       if (has_all_conserved(stored)) {
-        for (int c = 0; c < equations_.variables; ++c)
-          stored.read(conserved_[c], q + c * count, is_nearest);
+        std::fill_n(q, equations_.variables * count, 0.0);
+        for (int c = 0; c < equations_.variables; ++c) {
+          if (stored.has(conserved_[c])) stored.read(conserved_[c], q + c * count, is_nearest);
+        }
         equations_.to_primitive(count, q, w);
       }
       for (int c = 0; c < equations_.variables; ++c) {
@@ -74,8 +76,16 @@ private:
   }
 
   bool has_all_conserved(const StoredState& stored) const {
-    return std::all_of(conserved_.begin(), conserved_.end(),
-                       [&](const std::string& name) { return stored.has(name); });
+    return std::all_of(conserved_.begin(), conserved_.end(), [&](const std::string& name) {
+      return stored.has(name) || is_across(stored, name);
+    });
+  }
+
+  /// Is it the third component of a vector in a 2D file?
+  static bool is_across(const StoredState& stored, const std::string& name) {
+    const std::size_t stem = name.rfind("_z");
+    return stem != std::string::npos && !stored.has(name) &&
+           stored.has(name.substr(0, stem) + "_y");
   }
 
   void check(const StoredState& stored) const {
