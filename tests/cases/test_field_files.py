@@ -236,7 +236,7 @@ def test_full_disk_exits_4_and_leaves_the_earlier_files_whole(weald, method):
     run = weald.start(case, ranks=2).wait_for_step(6)
     for process in run.events("start")[0]["processes"]:
         resource.prlimit(process["pid"], resource.RLIMIT_FSIZE, (20_000, resource.RLIM_INFINITY))
-    assert "File too large" in run.wait(4).stderr
+    assert "cannot write" in run.wait(4).stderr
     assert not list(run.folder.glob("fields/.*"))
     stored = open_run(run.folder)
     assert len(stored.field_steps["hdf5"]) >= 2
