@@ -12,7 +12,7 @@ constexpr int coarsest = 15;
 /// Below one half, it widens the interval that becomes zero, which saves more than it loses.
 constexpr double rounding = 0.36;
 /// The root mean square error to aim at, in units. Beyond it, corrections cost more than they save.
-constexpr double usual_error = 0.36;
+constexpr double usual_error = 0.46;
 /// Of the largest value. Another machine's decoder differs from this one's by far less.
 constexpr double round_off = 0x1p-46;
 /// Beyond this, or its inverse, the arithmetic could overflow.
