@@ -86,7 +86,8 @@ def test_loh1(study):
         """The velocity on the surface, 10 km from a strike-slip source whose moment rate is a
         Gaussian of width 0.06 s. Vertical is down. A misfit is the L2 norm of the error over that
         of the semi-analytic seismogram, over all 9 s and unfiltered. The mesh is what two cores
-        run in minutes, and limits the misfit: the shortest waves in the layer have half an element.""",
+        run in minutes, and limits the misfit: the layer's
+        shortest waves span half an element.""",
         source="""the sum of plane waves in `tests/validation/layered_ground.py`. The peaks are
         those of Day et al. (2001), as SW4 distributes their solution in `tools/LOH.1_prose3`""",
     )
