@@ -88,17 +88,8 @@ private:
                     TileModels::classes - 1);
   }
 
-  /// A copy of the coder can stay in registers.
   template <class Coder>
-  [[gnu::flatten]] void code_row(Coder& coder, TileModels& models, int first, int end, int j,
-                                 int k) {
-    Coder copy = coder;
-    code_places(copy, models, first, end, j, k);
-    coder = copy;
-  }
-
-  template <class Coder>
-  void code_places(Coder& coder, TileModels& models, int first, int end, int j, int k) {
+  void code_row(Coder& coder, TileModels& models, int first, int end, int j, int k) {
     std::int64_t* values = values_ + side_ * (j + side_ * k);
     std::uint64_t* sizes = sizes_of(j, k);
     int& length = length_of(j, k);
