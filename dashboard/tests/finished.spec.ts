@@ -27,6 +27,7 @@ test("the series, timers, log, files and case of a real run", async ({ page, ope
   await expect(card(page, "Along the points").getByRole("img")).toHaveAccessibleName(/by x$/);
 
   await openTab(page, "Timers");
+  await expect(card(page, "Kernels").getByRole("row", { name: /^advection/ })).toContainText(/\d%/);
   await expect(
     page
       .getByRole("row", { name: /^step / })

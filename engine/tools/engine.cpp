@@ -14,6 +14,7 @@
 #include "observe/json.hpp"
 #include "plugin/local_store.hpp"
 #include "run/commands.hpp"
+#include "run/machine.hpp"
 #include "run/muster.hpp"
 #include "run/watch.hpp"
 
@@ -33,6 +34,7 @@ constexpr const char* usage = R"(usage: weald-engine run CASE --output DIR [--se
        weald-engine tidy STORE...
        weald-engine plugins
        weald-engine schema
+       weald-engine machine
 Each takes --plugin-path DIR, any number of times. Start run and resume with mpirun or srun.
   --confined        the case may name no file outside its own folder
   --expect-ranks N  the ranks of each team; further processes are spares
@@ -104,7 +106,7 @@ CommandLine parse(int count, char** arguments) {
   const bool has_subject = !subject.empty();
   const bool is_whole =
       line.command == "help" || line.command == "plugins" || line.command == "schema" ||
-      line.command == "tidy" ||
+      line.command == "tidy" || line.command == "machine" ||
       ((line.command == "check" || line.command == "layout" || line.command == "expand") &&
        has_subject) ||
       (request.resumes && has_subject) ||
@@ -123,6 +125,10 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
     const Catalog catalog(line.request.plugin_folders);
     std::cout << text_of(line.command == "schema" ? json_schema(catalog) : catalog.listing(), 2)
               << '\n';
+    return 0;
+  }
+  if (line.command == "machine") {
+    std::cout << text_of(measure_machine()) << '\n';
     return 0;
   }
   if (line.command == "layout") {

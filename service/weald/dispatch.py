@@ -21,10 +21,10 @@ def dispatch(job: Job, slurm: bool | None) -> int:
         raise WealdError("--image and --no-image contradict each other. Give one of them.")
     if slurm is None:
         slurm = _was_batch_job(job.folder) and not is_in_allocation(os.environ)
-    if not slurm and (job.time, job.account, job.partition) != (None, None, None):
+    if not slurm and {job.time, job.account, job.partition, job.cpu_frequency} != {None}:
         raise WealdError(
-            "--time, --account and --partition are for a batch job: add --slurm. To limit a run "
-            "in the foreground, use --set time.walltime=DURATION."
+            "--time, --account, --partition and --cpu-frequency are for a batch job: add --slurm. "
+            "To limit a run in the foreground, use --set time.walltime=DURATION."
         )
     job = _revived(job)
     return _submit(job) if slurm else runs.run_here(job)

@@ -28,6 +28,16 @@ MIB = 2**20
 class Timing:
     summary: dict[str, Any]
     seconds: float
+    events: list[dict[str, Any]]
+
+    @property
+    def timers(self) -> list[dict[str, Any]]:
+        return list([event for event in self.events if event["type"] == "timers"][-1]["tree"])
+
+    @property
+    def adaptations(self) -> int:
+        """Those that changed the mesh."""
+        return sum(it["type"] == "adapt" and it["refined"] + it["coarsened"] > 0 for it in self.events)
 
     @property
     def solve(self) -> float:
@@ -60,19 +70,34 @@ class Bench:
             start = time.perf_counter()
             subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
             seconds = time.perf_counter() - start
-            return Timing(json.loads((folder / "summary.json").read_text()), seconds)
+            events = list(map(json.loads, (folder / "events.jsonl").read_text().splitlines()))
+            return Timing(json.loads((folder / "summary.json").read_text()), seconds, events)
 
     def rounds(self, example: str, *overrides: str, ranks: int = 1) -> list[Timing]:
         return [self.run(example, *overrides, ranks=ranks) for _ in range(ROUNDS)]
 
 
 def laplacian_rows(bench: Bench, r: float) -> Iterator[Row]:
-    meshes = {4: ["mesh.level=5"], 7: ["mesh.level=1", "mesh.trees=[9, 9, 9]"]}
-    for degree, mesh in meshes.items():
-        runs = bench.rounds("cube", "physics=laplacian", "output=null", f"degree={degree}", *mesh)
+    def rate_on(*mesh: str) -> tuple[float, str]:
+        runs = bench.rounds("cube", "physics=laplacian", "output=null", *mesh)
         rate = max(run.summary["results"]["laplacian"]["double"] for run in runs)
-        work = f"Laplacian, degree {degree}, {runs[0].summary['dofs'] / 1e6:.1f} million unknowns"
-        yield Row(work, f"{rate / 1e6:.0f} million/s", rate / r, "R", at_least=1.7)
+        return rate, f"{rate / 1e6:.0f} million/s, of {runs[0].summary['dofs'] / 1e6:.1f} million"
+
+    seventh = ["degree=7", "mesh.level=1", "mesh.trees=[9, 9, 9]"]
+    bent = "mesh.map=[x + 0.03 * sin(6 * y), y + 0.03 * sin(6 * z), z + 0.03 * sin(6 * x)]"
+    # Refining one of 27 elements in a lattice leaves a tenth of the faces hanging.
+    meshes = {
+        "boxes, degree 4": (["degree=4", "mesh.level=5"], 32, 3),
+        "boxes, degree 7": (seventh, 18, 3),
+        "curved elements, degree 7": ([*seventh, bent], 18, 2),
+    }
+    for name, (mesh, across, least) in meshes.items():
+        rate, measured = rate_on(*mesh)
+        yield Row(f"Laplacian on {name}", measured, rate / r, "R", at_least=least)
+        lattice = " && ".join(f"cos(2 * pi * ({axis} * {across} - 1.5) / 3) > 0.9" for axis in "xyz")
+        level = 6 if across == 32 else 2
+        hanging, measured = rate_on(*mesh, f"mesh.refine=[{{where: {lattice}, level: {level}}}]")
+        yield Row("the same with hanging faces", measured, rate / hanging, "times as long", at_most=1.25)
 
 
 def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
@@ -85,8 +110,10 @@ def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
         f"{large.solve:.2f} s",
         large.solve / y,
         "Y",
-        at_most=1 / 1.5,
+        at_most=1 / 3.6,
     )
+    whole = large.summary["seconds"]["total"] - 2 * large.solve
+    yield Row("the same with all set-up", f"{whole:.2f} s", whole / y, "Y", at_most=0.9)
     per_unknown = large.memory / large.summary["dofs"]
     yield Row(
         "its memory", f"{large.memory / MIB:.0f} MiB", per_unknown, "bytes an unknown", at_most=250
@@ -123,15 +150,26 @@ def flow_rows(bench: Bench, y: float) -> Iterator[Row]:
     pairs = [[bench.run("taylor-green", ranks=n) for n in (1, 2)] for _ in range(FLOW_ROUNDS)]
     gains = sorted(one.step / two.step for one, two in pairs)
     one, two = (min(runs, key=lambda t: t.step) for runs in zip(*pairs, strict=True))
-    measured = f"{one.step * 1e3:.0f} ms, in {one.memory / MIB:.0f} MiB"
-    yield Row("`taylor-green.yaml`: a step", measured, one.step / y, "Y", at_most=1 / 8)
+    yield Row("`taylor-green.yaml`: a step", f"{one.step * 1e3:.0f} ms", one.step / y, "Y", at_most=1 / 23)
+    yield Row("its memory", "", one.memory / MIB, "MiB", at_most=240)
     yield Row(
         "the same on two ranks",
         f"{two.step * 1e3:.0f} ms; single pairs {gains[0]:.2f} to {gains[-1]:.2f} times",
         one.step / two.step,
         "times as fast",
-        at_least=1.6,
+        at_least=1.8,
     )
+
+
+def adaptation_rows(bench: Bench) -> Iterator[Row]:
+    """The steps after an adaptation pay for its solvers' set-up, so that counts with it."""
+    run = bench.run("taylor-green-adaptive", "time={steps: 150}", "checkpoint=null", "output=null")
+    timers = {node["name"]: node for node in run.timers}
+    set_up = sum(solve["setup_seconds"] for solve in run.summary["solves"].values())
+    adaptation = (timers["adapt"]["mean"] + set_up) / run.adaptations
+    step = (timers["step"]["mean"] - set_up) / timers["step"]["calls"]
+    measured = f"{adaptation * 1e3:.0f} ms, and a step {step * 1e3:.0f} ms"
+    yield Row("`taylor-green-adaptive.yaml`: an adaptation", measured, adaptation / step, "steps", at_most=5)
 
 
 def launch_rows(bench: Bench) -> Iterator[Row]:
@@ -148,7 +186,7 @@ def main(weald: Path, yardstick: Path) -> int:
     print(f"Y = {y:.2f} s, R = {r / 1e6:.1f} million unknowns/s\n")
     bench = Bench(weald)
     parts = laplacian_rows(bench, r), poisson_rows(bench, y), flow_rows(bench, y)
-    return print_table(chain(*parts, launch_rows(bench)))
+    return print_table(chain(*parts, adaptation_rows(bench), launch_rows(bench)))
 
 
 if __name__ == "__main__":

@@ -93,7 +93,8 @@ def test_waiting_job_takes_the_profile_is_cancelled_and_can_be_resumed(login, sl
         "[slurm]\npartition = closed\naccount = flow\ntime = 0-3\nlauncher = srun --mpi=pmix\n"
         "options = --comment='two words'\n"
     )
-    run, job = submit(login, vortex(steps=5), "--account", "waves", ranks=2)
+    run, job = submit(login, vortex(steps=5), "--account", "waves", "--cpu-frequency", "2.2 GHz", ranks=2)
+    assert slurm.field(job, "CPU_max_freq") == "2200000"
     flags = [slurm.field(job, name) for name in ("Partition", "Account", "TimeLimit", "Comment")]
     assert flags == ["closed", "waves", "3:00:00", "two words"]
     assert status(login, run)["status"] == "queued"
@@ -121,6 +122,7 @@ def test_refusals_come_at_once_and_leave_nothing(login, slurm):
     count = len(slurm.jobs())
     for options, code, words in [
         (["--partition", "nowhere"], 4, "nvalid partition"),
+        (["--cpu-frequency", "2.2"], 2, "such as 2.2GHz"),
         (["--time", "0"], 2, "with its unit"),
         (["--set", "physics.viscosty=1"], 2, 'Did you mean "viscosity"'),
     ]:

@@ -55,6 +55,9 @@ export const eventsUrl = (id: string, after: number) => apiUrl(["runs", id, "eve
 export const getHistory = (id: string, query: Query, signal: AbortSignal) =>
   get<answers.History>(apiUrl(["runs", id, "history"], query), signal);
 
+export const getKernels = (id: string, signal: AbortSignal) =>
+  get<answers.Kernels>(apiUrl(["runs", id, "kernels"]), signal);
+
 export const listSeries = async (id: string, signal: AbortSignal) =>
   (await get<{ series: { name: string; bytes: number }[] }>(apiUrl(["runs", id, "series"]), signal))
     .series;

@@ -62,6 +62,8 @@ export interface Summary {
   solves?: Record<string, SolveTotals>;
   peak_rss_bytes?: number;
   launch?: string;
+  threads?: number;
+  seconds?: { stepping?: number };
   recoveries?: number;
   state_hash?: string | null;
   versions?: Record<string, string | number>;
@@ -100,6 +102,9 @@ export interface TimerNode {
   min: number;
   mean: number;
   max: number;
+  /** An older weald has neither. */
+  deviation?: number;
+  waiting?: number;
   children: TimerNode[];
 }
 
@@ -254,4 +259,10 @@ export interface StoredOutput {
   /** Null if it cannot be read, and then `error` says why. */
   newest: StoredFile | null;
   error?: string;
+}
+
+export interface Kernels {
+  kernels: { name: string; seconds: number; flops: number; bytes: number; bound: string; share: number }[];
+  machine: { processor: string; flops: number; bandwidth: number };
+  energy: { joules: number; source: string } | null;
 }

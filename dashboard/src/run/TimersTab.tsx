@@ -5,6 +5,7 @@ import { isLive, type TimerNode } from "../api/types";
 import { count, duration, UNKNOWN } from "../format";
 import { Card } from "../widgets/Card";
 import { Empty } from "../widgets/states";
+import { KernelsCard } from "./KernelsCard";
 import type { RunView } from "./view";
 
 const LEVELS_OPEN_AT_FIRST = 2;
@@ -20,6 +21,7 @@ export function TimersTab({ run, history: { timers } }: RunView) {
   }
   const total = tree.reduce((sum, node) => sum + node.mean, 0);
   return (
+    <>
     <Card
       title="Timers"
       note={`of the last launch, up to step ${count(timers?.step)}`}
@@ -30,7 +32,7 @@ export function TimersTab({ run, history: { timers } }: RunView) {
           <tr>
             <th>Call path</th>
             <th>Share</th>
-            {["Calls", "Mean", "Fastest rank", "Slowest rank", "Per call"].map((name) => (
+            {["Calls", "Mean", "Fastest rank", "Slowest rank", "Deviation", "Waiting", "Per call"].map((name) => (
               <th key={name} class="numeric">
                 {name}
               </th>
@@ -42,6 +44,8 @@ export function TimersTab({ run, history: { timers } }: RunView) {
         </tbody>
       </table>
     </Card>
+    <KernelsCard run={run} revision={timers?.seq} />
+    </>
   );
 }
 
@@ -84,6 +88,8 @@ function Row({ node, depth, total }: { node: TimerNode; depth: number; total: nu
         <td class="numeric">{duration(node.mean)}</td>
         <td class="numeric">{duration(node.min)}</td>
         <td class="numeric">{duration(node.max)}</td>
+        <td class="numeric">{duration(node.deviation)}</td>
+        <td class="numeric">{duration(node.waiting)}</td>
         <td class="numeric">{node.calls > 0 ? duration(node.mean / node.calls) : UNKNOWN}</td>
       </tr>
       {isOpen && <Rows nodes={node.children} depth={depth + 1} total={total} />}

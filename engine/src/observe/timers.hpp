@@ -27,12 +27,18 @@ public:
     Timers& timers_;
   };
 
+  explicit Timers(const World& world) : world_(world) {}
+
   void start(std::string_view name);
   void stop();
 
-  /// Collective. The root's call paths as nested `{name, calls, min, mean, max, children}`, with
-  /// the seconds of their finished calls over the ranks.
-  Json tree(const World& world) const;
+  // Each is collective, has the root's names, and is as docs/formats.md describes the event.
+
+  /// The call paths, with their finished calls.
+  Json tree() const;
+  Json kernels() const;
+  /// How many exchanges each method of gather-scatter has carried.
+  Json exchanges() const;
 
 private:
   struct Node {
@@ -42,10 +48,13 @@ private:
     std::int64_t calls = 0;
     double seconds = 0;
     Stopwatch running;
+    Traffic traffic{};
+    Traffic at_start{};
   };
 
   std::string path(std::size_t node) const;
 
+  const World& world_;
   std::vector<Node> nodes_{1};  // a parent comes before its children, and the first has no name
   std::size_t current_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "parallel/stopwatch.hpp"
+#include "parallel/usage.hpp"
 
 namespace weald::engine {
 
@@ -21,21 +22,46 @@ private:
 
 class Effort {
 public:
-  /// Its life is a wait.
+  /// Its life is a wait, unless it spans work that is timed apart.
   class Pause {
   public:
-    explicit Pause(Effort& effort) : effort_(effort) {
+    explicit Pause(Effort& effort, bool is_wait = true) : effort_(effort), is_wait_(is_wait) {
       if (effort.is_timing_) effort.count();
+      life_ = {};
     }
     Pause(const Pause&) = delete;
     Pause& operator=(const Pause&) = delete;
     ~Pause() {
+      if (is_wait_) effort_.usage_.traffic.waiting += life_.seconds();
       if (effort_.is_timing_) effort_.since_pause_ = {};
     }
 
   private:
     Effort& effort_;
+    bool is_wait_;
+    Stopwatch life_;
   };
+
+  /// Its life is one call of a kernel.
+  class Kernel {
+  public:
+    Kernel(Effort& effort, std::string_view name, const Work& work)
+        : usage_(effort.usage_), name_(name), work_(work), waited_(usage_.traffic.waiting) {}
+    Kernel(const Kernel&) = delete;
+    Kernel& operator=(const Kernel&) = delete;
+    ~Kernel() {
+      usage_.count_kernel(name_, work_, life_.seconds() - (usage_.traffic.waiting - waited_));
+    }
+
+  private:
+    Usage& usage_;
+    std::string_view name_;
+    Work work_;
+    double waited_;
+    Stopwatch life_;
+  };
+
+  Usage& usage() { return usage_; }
 
   void start();
   /// The seconds of computing since start().
@@ -54,6 +80,7 @@ private:
   double busy_ = 0;
   double factor_ = 1;
   Drag drag_;
+  Usage usage_;
 };
 
 }  // namespace weald::engine

@@ -95,6 +95,7 @@ void Exchange::send_ready(Channel& channel) {
 }
 
 void Exchange::send_up_to(Channel& channel, std::size_t end) {
+  world_->effort().usage().count_message((end - channel.sent) * width_ * sizeof(double));
   MPI_Isend(&channel.packed[channel.sent * width_], message_count((end - channel.sent) * width_),
             MPI_DOUBLE, channel.link.rank, tag_, world_->communicator(), &sends_.emplace_back());
   channel.sent = end;

@@ -43,7 +43,7 @@ void TaskPool::expect_idle() const {
 
 void TaskPool::run(std::size_t count, const Work& work, const std::function<void()>& poll) {
   expect_idle();
-  const Effort::Pause pause(*effort_);
+  const Effort::Pause pause(*effort_, false);
   was_used_ = is_running_ = true;
   work_ = &work;
   unfinished_ = count;

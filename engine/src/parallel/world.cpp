@@ -13,6 +13,7 @@
 #include <unordered_map>
 
 #include "parallel/loss.hpp"
+#include "parallel/window.hpp"
 
 namespace weald::engine {
 namespace {
@@ -55,7 +56,14 @@ World::World(MPI_Comm parent, int part, int place) {
   }
 }
 
+Window& World::window(bool is_shared) const {
+  std::unique_ptr<Window>& window = windows_[is_shared ? 1 : 0];
+  if (!window) window = std::make_unique<Window>(*this, is_shared);
+  return *window;
+}
+
 World::~World() {
+  for (std::unique_ptr<Window>& window : windows_) window.reset();
   loss::release(failures_);
   loss::release(communicator_);
 }
@@ -63,7 +71,7 @@ World::~World() {
 // Recursive doubling among a power of two of the ranks, to which the rest hand their values.
 void World::reduce(Reduction operation, std::span<double> values) const {
   if (size_ == 1) return;
-  const Effort::Pause pause(effort_);
+  const Effort::Pause pause = among_all();
   const int count = message_count(values.size());
   const int core = static_cast<int>(std::bit_floor(static_cast<unsigned>(size_)));
   if (rank_ >= core) {
@@ -96,13 +104,13 @@ void World::reduce(Reduction operation, std::span<double> values) const {
 }
 
 void World::sum(std::span<std::uint64_t> values) const {
-  const Effort::Pause pause(effort_);
+  const Effort::Pause pause = among_all();
   MPI_Allreduce(MPI_IN_PLACE, values.data(), message_count(values.size()), MPI_UINT64_T, MPI_SUM,
                 communicator_);
 }
 
 void World::broadcast(void* bytes, std::size_t count, int root) const {
-  const Effort::Pause pause(effort_);
+  const Effort::Pause pause = among_all();
   MPI_Bcast(bytes, message_count(count), MPI_BYTE, root, communicator_);
 }
 
@@ -122,7 +130,7 @@ void World::gather_all(const void* mine, std::span<const std::uint64_t> counts, 
     sizes[r] = message_count(counts[r]);
     total += counts[r];
   }
-  const Effort::Pause pause(effort_);
+  const Effort::Pause pause = among_all();
   MPI_Allgatherv(mine, sizes[rank_], MPI_BYTE, all, sizes.data(), offsets.data(), MPI_BYTE,
                  communicator_);
 }
@@ -143,6 +151,7 @@ void World::exchange(std::span<const weald_message> sent,
   };
   post(received, MPI_Irecv);
   post(sent, MPI_Isend);
+  for (const weald_message& message : sent) effort_.usage().count_message(message.count);
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
 }
 

@@ -3,7 +3,9 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,8 +30,11 @@ enum Tag : std::uint8_t {
   rows_tag,
   exchange_tag,
   mail_tag,
+  read_tag,
   first_fresh_tag,
 };
+
+class Window;
 
 class World {
 public:
@@ -46,6 +51,11 @@ public:
   /// The lowest rank that shares a node with `rank`.
   int node_of(int rank) const { return nodes_.at(rank); }
   Effort& effort() const { return effort_; }
+  /// How shared nodes travel from now on. With none, a trial picks the method.
+  void set_carriage(std::optional<Carriage> method) const { carriage_ = method; }
+  std::optional<Carriage> carriage() const { return carriage_; }
+  /// Collective, the first time.
+  Window& window(bool is_shared) const;
   /// Collective. A tag for messages that must not meet those of another exchange.
   int fresh_tag() const {
     constexpr int highest_tag = 32767;  // that every MPI has
@@ -72,7 +82,7 @@ public:
   std::vector<T> gather_all(const T& mine) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> all(size_);
-    const Effort::Pause pause(effort_);
+    const Effort::Pause pause = among_all();
     MPI_Allgather(&mine, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, communicator_);
     return all;
   }
@@ -123,6 +133,11 @@ public:
   }
 
 private:
+  Effort::Pause among_all() const {
+    ++effort_.usage().traffic.reductions;
+    return Effort::Pause(effort_);
+  }
+
   double reduced(Reduction operation, double value) const {
     reduce(operation, {&value, 1});
     return value;
@@ -135,6 +150,8 @@ private:
   std::vector<int> nodes_;
   mutable std::vector<double> received_;
   mutable Effort effort_;
+  mutable std::optional<Carriage> carriage_;
+  mutable std::array<std::unique_ptr<Window>, 2> windows_;
   mutable std::uint64_t fresh_tags_ = 0;
   mutable bool has_waited_in_vain_ = false;
 };

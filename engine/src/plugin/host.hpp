@@ -50,7 +50,7 @@ struct Host {
   bool is_doomed = false;  ///< by a drill, to die midway through what it is doing
   RunView view{*this, world};
   std::vector<DeclaredSolve> solves;
-  Timers timers;
+  Timers timers{world};
   std::optional<CoarseMesh> coarse;
   int degree = 0;
   Registry state;

@@ -1,5 +1,7 @@
 #include <string_view>
 
+#include <weald/abi/kernels.h>
+
 #include "case/value.hpp"
 #include "plugin/assessment.hpp"
 #include "plugin/instance.hpp"
@@ -9,12 +11,26 @@
 namespace weald::engine {
 namespace {
 
+constexpr weald_kernels_api kernels_api{
+    .size = sizeof(weald_kernels_api),
+    .busy_clock =
+        [](weald_run* run) {
+          static const Stopwatch clock;
+          return clock.seconds() - behind(run).world.effort().usage().traffic.waiting;
+        },
+    .count =
+        [](weald_run* run, const char* name, double flops, double bytes, double seconds) {
+          return guarded(
+              [&] { behind(run).world.effort().usage().count_kernel(name, {flops, bytes}, seconds); });
+        }};
+
 const void* find_table(const char* text) {
   const std::string_view name = text;
   if (name == WEALD_HOST_MATRIX) return &matrix_api();
   if (name == WEALD_FACES) return &faces_api();
   if (name == WEALD_TASKS) return &tasks_api();
   if (name == WEALD_DISCONTINUOUS) return &discontinuous_api();
+  if (name == WEALD_KERNELS) return &kernels_api;
   return nullptr;
 }
 

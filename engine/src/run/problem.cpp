@@ -7,6 +7,7 @@
 #include <weald/fields.hpp>
 
 #include "mesh/refinement.hpp"
+#include "parallel/loss.hpp"
 #include "plugin/function_plugin.hpp"
 #include "run/steering.hpp"
 
@@ -21,6 +22,17 @@ std::vector<std::string> names_of(const Fields& fields) {
     for (int c = 0; c < field.components(); ++c) names.push_back(field.component_name(c));
   }
   return names;
+}
+
+std::optional<Carriage> carriage_of(const Value& exchange, Journal& journal) {
+  const auto index = std::ranges::find(carriage_names, exchange.text()) - carriage_names.begin();
+  if (index == std::ssize(carriage_names)) return std::nullopt;
+  const auto method = static_cast<Carriage>(index);
+  if (loss::is_watching() && (method == Carriage::one_sided || method == Carriage::shared_memory)) {
+    journal.warn(concat(exchange.where(), ": ULFM cannot repair the windows that ", exchange.text(),
+                        " needs, so this run uses pairwise."));
+  }
+  return method;
 }
 
 // The physics records that series itself, and cannot see the outputs' names.
@@ -44,6 +56,7 @@ Problem::Problem(const World& world, const Request& request, Journal& journal)
       derived_fields_(host_, source(), root().find("fields")),
       time_(TimeLimits::read(root(), is_steady())),
       identity_(host_, root(), request.overrides) {
+  world.set_carriage(carriage_of(root()["parallel"]["exchange"], journal));
   host_.planned_ranks = request.recovery ? 0 : request.ranks.value_or(0);
   host_.local_store.is_confined = is_confined_;
   host_.local_store.checks_places = !request.recovery && !request.folder.empty();

@@ -153,8 +153,11 @@ void Progress::end(const std::string& status, const std::string& reason) {
 }
 
 void Progress::report_timers() {
-  host_.journal.event("timers",
-                      {{"step", clock_.step()}, {"tree", host_.timers.tree(host_.world)}});
+  host_.journal.event("timers", {{"step", clock_.step()},
+                                 {"tree", host_.timers.tree()},
+                                 {"kernels", host_.timers.kernels()},
+                                 {"exchanges", host_.timers.exchanges()},
+                                 {"joules", or_null(energy_.joules())}});
 }
 
 void Progress::measure_memory() { peak_bytes_ = host_.world.sum(peak_resident_bytes()); }

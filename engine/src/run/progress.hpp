@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "observe/energy.hpp"
 #include "parallel/crew.hpp"
 #include "parallel/stopwatch.hpp"
 #include "plugin/host.hpp"
@@ -15,7 +16,7 @@ namespace weald::engine {
 class Progress {
 public:
   Progress(Host& host, const Crew& crew, const Clock& clock, const Stopwatch& launch)
-      : host_(host), crew_(crew), clock_(clock), launch_(launch) {}
+      : host_(host), crew_(crew), clock_(clock), launch_(launch), energy_(host.world) {}
 
   /// `{total, setup, stepping}`, over all the launches that led here.
   Json seconds() const;
@@ -55,6 +56,7 @@ private:
   const Crew& crew_;
   const Clock& clock_;
   Stopwatch launch_;
+  EnergyMeter energy_;
   std::int64_t recoveries_ = 0;
   Json earlier_{{"total", 0}, {"setup", 0}, {"stepping", 0}};
   std::optional<double> stepping_began_, stepping_ended_;

@@ -10,6 +10,8 @@
 #include <weald/abi/api.h>
 #include <weald/simd.hpp>
 
+#include "run/machine.hpp"
+
 namespace weald::engine {
 
 Json versions() {
@@ -20,7 +22,7 @@ Json versions() {
   return {{"weald", WEALD_VERSION},        {"abi", WEALD_ABI_VERSION},
           {"compiler", __VERSION__},       {"architecture", WEALD_ARCHITECTURE},
           {"simd_bits", 8 * simd_bytes},   {"mpi", mpi.substr(0, mpi.find_first_of(",\n"))},
-          {"p4est", P4EST_PACKAGE_VERSION}};
+          {"p4est", P4EST_PACKAGE_VERSION}, {"processor", processor_name()}};
 }
 
 Json processes(const Crew& crew) {

@@ -58,6 +58,14 @@ double sum_chunk(std::size_t first, std::size_t last, Term term) {
   return sum;
 }
 
+/// Times a kernel that does so many flops, and reads or writes so many vectors, for each entry.
+Effort::Kernel timing(std::string_view name, const Vector& like, std::size_t flops, std::size_t passes) {
+  const bool is_single = like.precision() == Precision::single;
+  const std::size_t bytes = passes * (is_single ? sizeof(float) : sizeof(double));
+  return {like.distribution().world->effort(), name,
+          {static_cast<double>(flops * like.size()), static_cast<double>(bytes * like.size()), false}};
+}
+
 }  // namespace
 
 void combine(Vector& result, std::span<const double> factors,
@@ -74,6 +82,7 @@ void combine(Vector& result, std::span<const double> factors,
     return;
   }
   for (const Vector* term : terms) term->expect_like(result);
+  const auto kernel = timing("vector sums", result, 2 * terms.size() - 1, terms.size() + 1);
   with_precision(result.precision(), [&]<class T>(T) {
     const std::size_t size = result.size();
     const std::size_t step = terms.size() <= 4 ? size : chunk;
@@ -90,6 +99,7 @@ void combine(Vector& result, std::span<const double> factors,
 void multiply(Vector& result, const Vector& left, const Vector& right) {
   left.expect_like(result);
   right.expect_like(result);
+  const auto kernel = timing("vector sums", result, 1, 3);
   with_precision(result.precision(), [&]<class T>(T) {
     using V = Pack<T>;
     T* target = result.data<T>();
@@ -104,6 +114,8 @@ void multiply(Vector& result, const Vector& left, const Vector& right) {
 
 void dots(const Vector& vector, std::span<const Vector* const> others, std::span<double> products) {
   for (const Vector* other : others) other->expect_like(vector);
+  const std::size_t further = others.size() - std::ranges::count(others, &vector);
+  const auto kernel = timing("inner products", vector, 2 * others.size(), further + 1);
   std::ranges::fill(products, 0);
   with_precision(vector.precision(), [&]<class T>(T) {
     const std::size_t owned = vector.distribution().owned;

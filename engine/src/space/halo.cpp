@@ -17,37 +17,43 @@ T* room_for(std::vector<std::byte>& buffer, std::size_t count) {
 }  // namespace
 
 Halo::Halo(const World& world, std::vector<Sharer> sharers)
-    : world_(&world), sharers_(std::move(sharers)), requests_(2 * sharers_.size()) {
+    : world_(&world), sharers_(std::move(sharers)) {
   for (const Sharer& sharer : sharers_) {
     shared_nodes_.insert(shared_nodes_.end(), sharer.nodes.begin(), sharer.nodes.end());
+    route_.ranks.push_back(sharer.rank);
+    route_.starts.push_back(shared_nodes_.size());
   }
-  listed_ = shared_nodes_.size();
   std::ranges::sort(shared_nodes_);
   shared_nodes_.erase(std::unique(shared_nodes_.begin(), shared_nodes_.end()), shared_nodes_.end());
 }
 
+void Halo::choose_carrier(std::size_t width) const {
+  // A trial costs as much as some hundred exchanges, so only a halo that lasts gets one.
+  constexpr std::int64_t exchanges_before_trial = 2000;
+  const std::optional<Carriage> chosen = world_->carriage();
+  if (!carrier_) carrier_ = Carrier::create(chosen.value_or(Carriage::pairwise), *world_, route_);
+  if (!chosen && ++exchanges_ == exchanges_before_trial) {
+    carrier_ = fastest_carrier(*world_, route_, width);
+  }
+  while (!carrier_->reserve(width)) carrier_ = Carrier::create(Carriage::pairwise, *world_, route_);
+  ++world_->effort().usage().exchanges[static_cast<std::size_t>(carrier_->method())];
+}
+
 template <class T>
 void Halo::start(std::span<T* const> columns) const {
-  T* sent = room_for<T>(sent_, listed_ * columns.size());
-  T* received = room_for<T>(received_, listed_ * columns.size());
-  MPI_Request* request = requests_.data();
+  if (world_->size() == 1) return;
+  choose_carrier(columns.size() * sizeof(T));
+  T* sent = reinterpret_cast<T*>(carrier_->outbox());
   for (const Sharer& sharer : sharers_) {
-    const std::size_t count = sharer.nodes.size() * columns.size();
-    const int bytes = message_count(count * sizeof(T));
-    MPI_Irecv(received, bytes, MPI_BYTE, sharer.rank, halo_tag, world_->communicator(), request++);
-    received += count;
-    const T* message = sent;
     for (const T* column : columns) {
       for (const std::int32_t node : sharer.nodes) *sent++ = column[node];
     }
-    MPI_Isend(message, bytes, MPI_BYTE, sharer.rank, halo_tag, world_->communicator(), request++);
   }
+  carrier_->start();
 }
 
 void Halo::progress() const {
-  if (sharers_.empty()) return;
-  int done = 0;
-  MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE);
+  if (!sharers_.empty()) carrier_->progress();
 }
 
 template <class T, class Combine>
@@ -61,23 +67,23 @@ void Halo::combine_in_rank_order(std::span<T* const> columns, T identity, Combin
     for (T* column : columns) {
       for (const std::int32_t node : nodes) column[node] = combine(column[node], *values++);
     }
-    return values;
   };
-  const T* received = reinterpret_cast<const T*>(received_.data());
-  auto sharer = sharers_.begin();
-  for (; sharer != sharers_.end() && sharer->rank < world_->rank(); ++sharer) {
-    received = take(sharer->nodes, received);
-  }
+  const auto take_from = [&](std::size_t k) {
+    take(sharers_[k].nodes, reinterpret_cast<const T*>(carrier_->arrived(k)));
+  };
+  std::size_t k = 0;
+  for (; k < sharers_.size() && sharers_[k].rank < world_->rank(); ++k) take_from(k);
   take(shared_nodes_, own);
-  for (; sharer != sharers_.end(); ++sharer) received = take(sharer->nodes, received);
+  for (; k < sharers_.size(); ++k) take_from(k);
+  carrier_->release();
 }
 
 template <class T>
 void Halo::finish(std::span<T* const> columns, Reduction operation) const {
-  if (sharers_.empty()) return;
+  if (world_->size() == 1) return;
   {
     const Effort::Pause pause(world_->effort());
-    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+    carrier_->finish();
   }
   constexpr T infinity = std::numeric_limits<T>::infinity();
   if (operation == Reduction::sum) {

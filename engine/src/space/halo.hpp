@@ -1,18 +1,19 @@
-// The exchange of the nodes that ranks share: one message to each neighbour, and a sum in rank
+// The exchange of the nodes that ranks share: a carrier moves them, and they are summed in rank
 // order, so that every rank gets the same bits whichever message arrives first.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "mesh/forest.hpp"
-#include "parallel/world.hpp"
+#include "parallel/carrier.hpp"
 
 namespace weald::engine {
 
-/// Calls are collective among neighbours, and one exchange is under way at a time. A column is an
+/// Calls are collective, and one exchange is under way at a time. A column is an
 /// array with a value for each node, of double or float.
 class Halo {
 public:
@@ -43,15 +44,17 @@ public:
   }
 
 private:
+  void choose_carrier(std::size_t width) const;
   template <class T, class Combine>
   void combine_in_rank_order(std::span<T* const> columns, T identity, Combine combine) const;
 
   const World* world_ = nullptr;
   std::vector<Sharer> sharers_;
   std::vector<std::int32_t> shared_nodes_;
-  std::size_t listed_ = 0;  // nodes in all the sharers' lists
-  mutable std::vector<std::byte> sent_, received_, own_;
-  mutable std::vector<MPI_Request> requests_;
+  Route route_;
+  mutable std::unique_ptr<Carrier> carrier_;
+  mutable std::int64_t exchanges_ = 0;
+  mutable std::vector<std::byte> own_;
 };
 
 }  // namespace weald::engine

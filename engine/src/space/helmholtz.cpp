@@ -90,6 +90,9 @@ void Helmholtz::apply(const Vector& input, Vector& output, const weald_range_hoo
   };
 
   HelmholtzElements<T>& elements = this->elements<T>();
+  const auto [flops, bytes, is_single] = elements.work();
+  const Effort::Kernel kernel(space.world().effort(), elements.name(),
+                              {components() * flops, components() * bytes, is_single});
   space.overlap(columns, components(), [&](int c, int batch) {
     open(c, space.schedule().before(batch));
     for_groups<Pack<T>>(space.batches(), batch, [&](const Group& group) {

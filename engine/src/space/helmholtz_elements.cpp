@@ -83,6 +83,24 @@ HelmholtzElements<T>::HelmholtzElements(const Space& space, const HelmholtzForm&
       output_(space.nodes_per_element()) {
   add_metrics(form);
   if (!form.transfer.empty()) add_surfaces(form);
+  count_work();
+}
+
+// A sweep of even and odd parts takes n + 1 flops a node.
+template <class T>
+void HelmholtzElements<T>::count_work() {
+  const int d = space_->dimension();
+  const int sweep = space_->degree() + 2;
+  work_.is_single = std::is_same_v<T, float>;
+  name_ = concat("Helmholtz, degree ", space_->degree(), work_.is_single ? ", single" : "");
+  for (int batch = 0; batch < space_->batches().size(); ++batch) {
+    for_groups<V>(space_->batches(), batch, [&](const Group& group) {
+      const bool separates = terms_of(group).shape == Shape::cartesian;
+      const int each = separates ? d * (sweep + 2) + 3 : 2 * d * (sweep + d) + d + 4;
+      work_.flops += static_cast<double>(each) * group.count * space_->nodes_per_element();
+    });
+  }
+  work_.bytes = static_cast<double>(2 * sizeof(T) * space_->nodes() + sizeof(V) * values_.size());
 }
 
 // The geometry is that of the mesh's degree on every level.

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "space/helmholtz_form.hpp"
@@ -18,6 +19,10 @@ public:
   using V = Pack<T>;
 
   HelmholtzElements(const Space& space, const HelmholtzForm& form);
+
+  /// Of one application to one component, on all of this rank's elements.
+  const Work& work() const { return work_; }
+  const std::string& name() const { return name_; }
 
   /// Room for one group's values.
   V* input() { return input_.data(); }
@@ -83,6 +88,7 @@ private:
   }
 
   void add_metrics(const HelmholtzForm& form);
+  void count_work();
   void add_surfaces(const HelmholtzForm& form);
   void collocated_diagonal(const Terms& terms, T shift, V* result) const;
   void probe_diagonal(const Group& group, T shift, V* result);
@@ -94,6 +100,8 @@ private:
   std::vector<Terms> terms_;
   std::vector<V> values_;
   std::vector<V> input_, output_;
+  Work work_;
+  std::string name_;
 };
 
 }  // namespace weald::engine

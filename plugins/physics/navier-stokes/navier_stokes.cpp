@@ -230,7 +230,9 @@ Forces NavierStokes::find_explicit_terms(const Vector& u, double time, const Poi
   if (les_) add_eddy_stress(u);
   Forces forces = force_->at(time, u);
   for (int i = 0; i < dimension_; ++i) forces.uniform[i] += driving_force[i];
-  const weald::Timer timer(context_, "advection");
+  const int d = dimension_;
+  const double flops = calculus_->advection_flops(d) + calculus_->slopes_flops() + 2 * d * (d + 2);
+  const weald::KernelTimer timer(context_, "advection", calculus_->work(flops, 3 * d + 1));
   kernels_.explicit_terms(u, history_, forces, momentum_, divergence_);
   return forces;
 }
@@ -270,7 +272,9 @@ void NavierStokes::solve_pressure(const TimeScheme& scheme, double time, double 
 
 void NavierStokes::solve_velocity(const TimeScheme& scheme, const Vector* g) {
   {
-    const weald::Timer timer(context_, "pressure gradient");
+    const int d = dimension_;
+    const weald::KernelTimer timer(context_, "pressure gradient",
+                                   calculus_->work(calculus_->slopes_flops() + 2 * d * (d + 1), 4 * d + 1));
     kernels_.gradient(pressure_, history_);
     momentum_.add(-1, history_);
     if (outflow_.exists()) {

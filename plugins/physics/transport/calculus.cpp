@@ -128,8 +128,28 @@ Calculus::Calculus(const weald::Context& context)
   }
 }
 
+weald::Workload Calculus::work(double flops_a_node, int values_a_node) const {
+  const weald::Mesh mesh = context_.mesh();
+  const double elements = mesh.element_count();
+  return {elements * size() * flops_a_node,
+          elements * weald::power(mesh.degree(), dimension_) * values_a_node * sizeof(double)};
+}
+
+double Calculus::slopes_flops() const { return dimension_ * (context_.mesh().degree() + 2.0); }
+
+double Calculus::advection_flops(int components) const {
+  const int d = dimension_;
+  const int n = context_.mesh().degree() + 1;
+  const int m = (3 * n - 1) / 2;
+  const int lines = d == 2 ? n + m : n * n + n * m + m * m;
+  const double at_points = 2 * d * d + components * d * (m + 3.0);
+  const int refined = components == d ? d : d + components;
+  return (lines * (refined * weald::sweep_flops(n, m) + components * weald::sweep_flops(m, n)) +
+          weald::power(m, d) * at_points) / size();
+}
+
 double Calculus::cfl_rate(const weald::Vector& u) const {
-  const weald::Timer timer(context_, "cfl");
+  const weald::KernelTimer timer(context_, "cfl", work(dimension_ * (2 * dimension_ + 2) + 2, dimension_));
   const int count = size();
   V overall{};
   with_dimension(dimension_, [&](auto dim) {

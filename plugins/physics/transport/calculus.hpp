@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <weald/batches.hpp>
+#include <weald/kernel_timer.hpp>
 #include <weald/context.hpp>
 
 namespace transport {
@@ -72,6 +73,12 @@ public:
 
   /// Collective. The largest sum over the directions of the speed over the spacing of the nodes.
   double cfl_rate(const weald::Vector& u) const;
+
+  /// For a kernel on all of this rank's elements, which reads or writes so many vectors' components.
+  weald::Workload work(double flops_a_node, int values_a_node) const;
+  /// For each node, of slopes() and of advect().
+  double slopes_flops() const;
+  double advection_flops(int components) const;
 
 private:
   weald::Context context_;

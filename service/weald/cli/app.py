@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from weald import __version__
-from weald.cli import asking, exporting, new, running, serving, steering, tuning
+from weald.cli import asking, exporting, new, reporting, running, serving, steering, tuning
 from weald.display import console
 from weald.errors import Exit, WealdError
 
@@ -26,6 +26,7 @@ for question in (asking.check, asking.plugins, asking.schema):
     app.command()(question)
 app.command()(tuning.tune)
 app.command()(exporting.export)
+app.command()(reporting.report)
 app.command()(serving.serve)
 app.command()(serving.submit)
 app.add_typer(new.app, name="new")

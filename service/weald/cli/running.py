@@ -36,6 +36,13 @@ Time = Annotated[
 ]
 Account = Annotated[str | None, typer.Option(metavar="A", help="The Slurm account.")]
 Partition = Annotated[str | None, typer.Option(metavar="P", help="The Slurm partition.")]
+CpuFrequency = Annotated[
+    str | None,
+    typer.Option(
+        metavar="F",
+        help="The CPU frequency of a Slurm job, where the site allows it: such as 2.2GHz, or low.",
+    ),
+]
 
 
 def run(
@@ -59,6 +66,7 @@ def run(
     time: Time = None,
     account: Account = None,
     partition: Partition = None,
+    cpu_frequency: CpuFrequency = None,
 ) -> None:
     """Run a case.
 
@@ -81,6 +89,7 @@ def run(
         time=time,
         account=account,
         partition=partition,
+        cpu_frequency=cpu_frequency,
         resume=resume,
         threads=threads,
         no_image=no_image,
@@ -106,6 +115,7 @@ def resume(
     time: Time = None,
     account: Account = None,
     partition: Partition = None,
+    cpu_frequency: CpuFrequency = None,
 ) -> None:
     """Go on from a checkpoint, on any number of ranks.
 
@@ -128,6 +138,7 @@ def resume(
         time=time,
         account=account,
         partition=partition,
+        cpu_frequency=cpu_frequency,
         no_image=no_image,
     )
     raise typer.Exit(dispatch(job, slurm))

@@ -27,6 +27,7 @@ class LaunchSettings:
     time: str | None = None
     account: str | None = None
     partition: str | None = None
+    cpu_frequency: str | None = None
     threads: int = 1
     """Of each rank."""
 
@@ -60,6 +61,7 @@ class LaunchSettings:
             time=_text(document, "time"),
             account=_text(document, "account"),
             partition=_text(document, "partition"),
+            cpu_frequency=_text(document, "cpu_frequency"),
         )
 
 

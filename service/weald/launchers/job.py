@@ -32,6 +32,7 @@ class Job:
     extra_processes: int = 0
     """The spares and further teams, by which a service counts the job before its engine starts."""
     threads: int | None = None
+    cpu_frequency: str | None = None
 
     def absolute(self) -> "Job":
         """The same job for a process with another working directory."""

@@ -58,6 +58,7 @@ def plan_for(job: Job, warn: Warn) -> Plan:
         time=job.time or last.time,
         account=job.account or last.account,
         partition=job.partition or last.partition,
+        cpu_frequency=job.cpu_frequency or last.cpu_frequency,
     )
     if job.case is None:
         return Plan(folder, settings, None, job.overrides, job.step)

@@ -11,11 +11,12 @@ from pathlib import Path
 from weald.errors import WealdError, unknown_name
 from weald.installation import Installation
 from weald.launchers.durations import parse_duration, parse_time_limit
+from weald.launchers.frequency import slurm_frequency
 
 _VERSION = "1"
 _KEYS = {
     "site": ("version", "image"),
-    "slurm": ("time", "account", "partition", "signal_before", "launcher", "options"),
+    "slurm": ("time", "account", "partition", "cpu_frequency", "signal_before", "launcher", "options"),
 }
 
 
@@ -25,6 +26,7 @@ class SiteProfile:
     time: str | None = None
     account: str | None = None
     partition: str | None = None
+    cpu_frequency: str | None = None
     signal_before: float = 300
     """Seconds before its time limit at which a job is told to checkpoint."""
     launcher: str | None = None
@@ -44,6 +46,7 @@ class SiteProfile:
             time=given.get("time"),
             account=given.get("account"),
             partition=given.get("partition"),
+            cpu_frequency=given.get("cpu_frequency"),
             signal_before=parse_duration(
                 given.get("signal_before", f"{cls.signal_before} s"), "signal_before"
             ),
@@ -90,6 +93,8 @@ def _checked(parser: configparser.ConfigParser) -> dict[str, str]:
                 parse_time_limit(value, key)
             if value and key == "signal_before":
                 parse_duration(value, key)
+            if value and key == "cpu_frequency":
+                slurm_frequency(value, key)
             if key in ("launcher", "options"):
                 shlex.split(value)
             values[key] = value

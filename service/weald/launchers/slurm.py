@@ -12,6 +12,7 @@ from weald.errors import Exit, WealdError
 from weald.launch.mpi import Command
 from weald.launch.settings import LaunchSettings
 from weald.launchers.durations import parse_time_limit
+from weald.launchers.frequency import slurm_frequency
 from weald.launchers.job import Job
 from weald.launchers.launcher import JobState
 from weald.launchers.plan import plan_for
@@ -55,6 +56,7 @@ class SlurmLauncher:
             time=job.time or last.time,
             account=job.account or last.account,
             partition=job.partition or last.partition,
+            cpu_frequency=job.cpu_frequency or last.cpu_frequency,
         )
         name = "weald-" + re.sub(r"[^A-Za-z0-9_.-]+", "_", job.folder.path.name)[:60]
         plan = plan_for(job, lambda _: None)  # The job will give the warnings when it starts.
@@ -122,6 +124,8 @@ def _flags(job: Job, site: SiteProfile) -> Iterator[str]:
         yield f"--account={account}"
     if partition := job.partition or site.partition:
         yield f"--partition={partition}"
+    if frequency := job.cpu_frequency or site.cpu_frequency:
+        yield f"--cpu-freq={slurm_frequency(frequency, '--cpu-frequency')}"
 
 
 def _environment(submitter: Mapping[str, str], site: SiteProfile) -> dict[str, str]:

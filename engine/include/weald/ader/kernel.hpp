@@ -74,6 +74,9 @@ public:
   /// vector's length. If it is not finite, or this throws, the run has failed.
   virtual double rate(const Element& element) = 0;
 
+  /// Of a step for each node at the least, for reports.
+  virtual double flops() const { return 0; }
+
 protected:
   /// The surface integrals of `fluxes` over the reference mass: [variable][node].
   const double* lift(const double* fluxes) {

@@ -88,6 +88,12 @@ public:
     this->flux(element, points, inside, outside_, flux);
   }
 
+  /// The derivatives of Picard's iterations. What the law's own functions take is not known.
+  double flops() const override {
+    const int changes = reference_.degree * reference_.n / 2 + 1;
+    return 2.0 * equations_.variables * changes * reference_.dimension * reference_.n;
+  }
+
   double rate(const Element& element) override {
     std::copy_n(element.state, size_, +state_);
     const double rate = rate_of_copy(element);

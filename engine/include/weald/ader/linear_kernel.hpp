@@ -73,6 +73,15 @@ double linear_rate(const Geometry& geometry, Terms coefficients) {
   return Law::speed(largest) * stretch;
 }
 
+/// The additions and multiplications for one node in one step, on straight elements that follow the
+/// axes. The law counts its own, as volume_flops (of flux and terms), respond_flops, upwind_flops.
+template <class Law>
+constexpr double linear_flops(int degree) {
+  constexpr int point =
+      Law::upwind_flops + Law::fluxes + (Law::dimension + 1) * Law::gradients + Law::volume_flops;
+  return element_flops<Law>(degree + 1, true) + 2.0 * Law::dimension * point / (degree + 1);
+}
+
 /// The part that is the same for every degree.
 template <class Law>
 class LinearFaces : public Kernel {
@@ -96,6 +105,8 @@ public:
   }
 
   /// One step spreads an overflow to all of an element's nodes, so the first stands for them.
+  double flops() const final { return linear_flops<Law>(reference_.degree); }
+
   double rate(const Element& element) final {
     return problem_.rates[element.index] + 0 * element.state[0];
   }
@@ -209,15 +220,6 @@ std::unique_ptr<Kernel> make_linear_kernel(const Reference& reference,
     if (reference.degree > degree) return make_linear_kernel<Law, degree + 1>(reference, problem);
   }
   return std::make_unique<LinearKernel<Law, degree + 1>>(reference, problem);
-}
-
-/// The additions and multiplications for one node in one step, on straight elements that follow the
-/// axes. The law counts its own, as volume_flops (of flux and terms), respond_flops, upwind_flops.
-template <class Law>
-constexpr double linear_flops(int degree) {
-  constexpr int point =
-      Law::upwind_flops + Law::fluxes + (Law::dimension + 1) * Law::gradients + Law::volume_flops;
-  return element_flops<Law>(degree + 1, true) + 2.0 * Law::dimension * point / (degree + 1);
 }
 
 }  // namespace weald::ader

@@ -10,6 +10,8 @@ import anyio
 from fastapi import APIRouter, Depends, Header, Query
 from starlette.responses import Response, StreamingResponse
 
+from weald.costs.profile import Profile
+from weald.costs.roofline import kernels_in, this_machine
 from weald.folder.documents import Document
 from weald.server.history.series import DEFAULT_PROBES
 from weald.server.refusal import RefusalError, invalid
@@ -81,6 +83,12 @@ def run_routes(service: Service, streams: Streams) -> APIRouter:
         if not run.seen.is_readable:
             raise RefusalError(HTTPStatus.CONFLICT, run.seen.status.message)
         return Json(await condense(lambda: run.index().history(points, first, to)))
+
+    @router.get("/{run_id}/kernels")
+    def kernels(run: Annotated[Run, found]) -> Response:
+        profile, machine = Profile.of(run.folder), this_machine()
+        placed = kernels_in(profile.event, machine)
+        return Json({"kernels": placed, "machine": machine, "energy": profile.energy()})
 
     @router.get("/{run_id}/series")
     def list_series(run: Annotated[Run, found]) -> Response:

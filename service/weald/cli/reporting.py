@@ -1,0 +1,35 @@
+"""`weald report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def report(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Run folders.", readable=False)
+    ],
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print the timers of one run, or the scaling of several.")
+    ] = False,
+) -> None:
+    """Show where the time went, and how several runs scale."""
+    from weald.costs.profile import Profile
+    from weald.costs.scaling import Size
+    from weald.display.costs import print_csv, show_profile, show_scaling
+    from weald.errors import WealdError
+    from weald.folder.run_folder import RunFolder
+
+    profiles = [Profile.of(RunFolder(folder)) for folder in folders]
+    try:
+        if as_csv:
+            print_csv(profiles)
+            return
+        for profile in profiles:
+            show_profile(profile)
+        if len(profiles) > 1:
+            show_scaling([Size.of(it.folder) for it in profiles])
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        names = " or ".join(map(str, folders))
+        raise WealdError(f"The summary or the timers of {names} are damaged: {error!r}.") from None

@@ -1,0 +1,52 @@
+"""Every method of gather-scatter gives the same bits."""
+
+import pytest
+
+from cases.flows import small_adaptive_flow
+from cases.systems import hanging, square
+
+METHODS = ["neighborhood", "crystal-router", "one-sided", "shared-memory"]
+
+
+def carried(run):
+    return run.events("timers")[-1]["exchanges"]
+
+
+@pytest.fixture(scope="module")
+def pairwise(module_weald):
+    cases = {"flow": (small_adaptive_flow(8), 3), "solid": (hanging(), 7), "sparse": (square(1, 3), 6)}
+    keys = {"parallel.exchange": "pairwise"}
+    return [(case, n, module_weald.run(case, ranks=n, overrides=keys)) for case, n in cases.values()]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_method_carries_every_exchange_and_changes_no_bit(weald, pairwise, method):
+    for case, ranks, expected in pairwise:
+        run = weald.run(case, ranks=ranks, overrides={"parallel.exchange": method})
+        assert run.summary["state_hash"] == expected.summary["state_hash"]
+        assert carried(run) == {method: carried(expected)["pairwise"]}
+
+
+def test_shared_memory_trades_messages_between_nodes(weald, pairwise):
+    case, ranks, expected = pairwise[1]
+    two_nodes = weald.folder / "launch"
+    two_nodes.write_text(
+        '#!/bin/sh\nexec mpiexec --oversubscribe "$1" "$2" '
+        """sh -c 'shift 2; WEALD_NODE=$((OMPI_COMM_WORLD_RANK % 2)) exec "$@"' sh "$@"\n"""
+    )
+    two_nodes.chmod(0o755)
+    weald.environment["WEALD_LAUNCHER"] = f"{two_nodes} -n {{n}}"
+    run = weald.run(case, ranks=ranks, overrides={"parallel.exchange": "shared-memory"})
+    assert len({it["host"] for it in run.events("start")[0]["processes"]}) == 2
+    assert run.summary["state_hash"] == expected.summary["state_hash"]
+    assert run.events("timers")[-1]["tree"][-1]["bytes"] > 0
+
+
+def test_trial_changes_no_bit_and_a_resume_may_take_another_method(weald):
+    case = small_adaptive_flow(60, checkpoint=[{"type": "disk", "every": {"steps": 50}}])
+    del case["adapt"]
+    run = weald.run(case, ranks=3)
+    assert sum(carried(run).values()) > 6000
+    expected = run.summary["state_hash"]
+    keys = {"parallel.exchange": "crystal-router"}
+    assert weald.resume(run.folder, "--step", 50, overrides=keys).summary["state_hash"] == expected
