@@ -54,7 +54,8 @@ void create_groups_above(hid_t file, const std::string& path) {
   for (std::size_t end = 0; (end = path.find('/', end + 1)) != std::string::npos;) {
     const std::string name = path.substr(0, end);
     if (h5::has_link(file, name)) continue;
-    h5::Handle(H5Gcreate2(file, name.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT)).close();
+    h5::Handle(H5Gcreate2(file, name.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT))
+        .close();
   }
 }
 
@@ -95,7 +96,8 @@ void number_columns(Header& header) {
 
 std::vector<std::uint64_t> lay_out(const std::filesystem::path& path, const Header& header) try {
   try_the_disk(path, header);
-  h5::Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, timeless(H5P_FILE_CREATE), h5::file_access()));
+  h5::Handle file(
+      H5Fcreate(path.c_str(), H5F_ACC_TRUNC, timeless(H5P_FILE_CREATE), h5::file_access()));
   describe_file(file, header);
   std::vector<std::uint64_t> offsets = create_datasets(file, header);
   file.close();
