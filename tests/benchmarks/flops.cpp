@@ -31,9 +31,8 @@ public:
 
   void initialise() override {
     const int degree = context_.mesh().degree();
-    context_.record(
-        "flops", {"elastic", "euler"},
-        {weald::ader::linear_flops<elastic::Law<3>>(degree), euler_flops(degree)});
+    context_.record("flops", {"elastic", "euler"},
+                    {weald::ader::linear_flops<elastic::Law<3>>(degree), euler_flops(degree)});
   }
 
 private:

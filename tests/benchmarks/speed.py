@@ -37,7 +37,9 @@ class Timing:
     @property
     def adaptations(self) -> int:
         """Those that changed the mesh."""
-        return sum(it["type"] == "adapt" and it["refined"] + it["coarsened"] > 0 for it in self.events)
+        return sum(
+            it["type"] == "adapt" and it["refined"] + it["coarsened"] > 0 for it in self.events
+        )
 
     @property
     def solve(self) -> float:
@@ -94,10 +96,14 @@ def laplacian_rows(bench: Bench, r: float) -> Iterator[Row]:
     for name, (mesh, across, least) in meshes.items():
         rate, measured = rate_on(*mesh)
         yield Row(f"Laplacian on {name}", measured, rate / r, "R", at_least=least)
-        lattice = " && ".join(f"cos(2 * pi * ({axis} * {across} - 1.5) / 3) > 0.9" for axis in "xyz")
+        lattice = " && ".join(
+            f"cos(2 * pi * ({axis} * {across} - 1.5) / 3) > 0.9" for axis in "xyz"
+        )
         level = 6 if across == 32 else 2
         hanging, measured = rate_on(*mesh, f"mesh.refine=[{{where: {lattice}, level: {level}}}]")
-        yield Row("the same with hanging faces", measured, rate / hanging, "times as long", at_most=1.25)
+        yield Row(
+            "the same with hanging faces", measured, rate / hanging, "times as long", at_most=1.25
+        )
 
 
 def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
@@ -150,7 +156,9 @@ def flow_rows(bench: Bench, y: float) -> Iterator[Row]:
     pairs = [[bench.run("taylor-green", ranks=n) for n in (1, 2)] for _ in range(FLOW_ROUNDS)]
     gains = sorted(one.step / two.step for one, two in pairs)
     one, two = (min(runs, key=lambda t: t.step) for runs in zip(*pairs, strict=True))
-    yield Row("`taylor-green.yaml`: a step", f"{one.step * 1e3:.0f} ms", one.step / y, "Y", at_most=1 / 23)
+    yield Row(
+        "`taylor-green.yaml`: a step", f"{one.step * 1e3:.0f} ms", one.step / y, "Y", at_most=1 / 23
+    )
     yield Row("its memory", "", one.memory / MIB, "MiB", at_most=240)
     yield Row(
         "the same on two ranks",
@@ -169,7 +177,13 @@ def adaptation_rows(bench: Bench) -> Iterator[Row]:
     adaptation = (timers["adapt"]["mean"] + set_up) / run.adaptations
     step = (timers["step"]["mean"] - set_up) / timers["step"]["calls"]
     measured = f"{adaptation * 1e3:.0f} ms, and a step {step * 1e3:.0f} ms"
-    yield Row("`taylor-green-adaptive.yaml`: an adaptation", measured, adaptation / step, "steps", at_most=5)
+    yield Row(
+        "`taylor-green-adaptive.yaml`: an adaptation",
+        measured,
+        adaptation / step,
+        "steps",
+        at_most=5,
+    )
 
 
 def launch_rows(bench: Bench) -> Iterator[Row]:

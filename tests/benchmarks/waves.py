@@ -69,7 +69,9 @@ def rows(weald: Path, physics: str, degree: int, flops: float, peak: float) -> I
 
 def main(weald: Path) -> int:
     counts = {it: run(weald, "flops", it, 1).summary["results"]["flops"] for it in EDGES}
-    peak = json.loads(subprocess.check_output([weald.with_name("weald-engine"), "machine"]))["flops"]
+    peak = json.loads(subprocess.check_output([weald.with_name("weald-engine"), "machine"]))[
+        "flops"
+    ]
     print(f"The peak of one core is {peak / 1e9:.1f} Gflop/s.\n")
     return print_table(
         row

@@ -3,6 +3,7 @@
 import pytest
 
 from cases.flows import small_adaptive_flow
+from cases.protection import on_nodes
 from cases.systems import hanging, square
 
 METHODS = ["neighborhood", "crystal-router", "one-sided", "shared-memory"]
@@ -14,9 +15,15 @@ def carried(run):
 
 @pytest.fixture(scope="module")
 def pairwise(module_weald):
-    cases = {"flow": (small_adaptive_flow(8), 3), "solid": (hanging(), 7), "sparse": (square(1, 3), 6)}
+    cases = {
+        "flow": (small_adaptive_flow(8), 3),
+        "solid": (hanging(), 7),
+        "sparse": (square(1, 3), 6),
+    }
     keys = {"parallel.exchange": "pairwise"}
-    return [(case, n, module_weald.run(case, ranks=n, overrides=keys)) for case, n in cases.values()]
+    return [
+        (case, n, module_weald.run(case, ranks=n, overrides=keys)) for case, n in cases.values()
+    ]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -29,13 +36,7 @@ def test_method_carries_every_exchange_and_changes_no_bit(weald, pairwise, metho
 
 def test_shared_memory_trades_messages_between_nodes(weald, pairwise):
     case, ranks, expected = pairwise[1]
-    two_nodes = weald.folder / "launch"
-    two_nodes.write_text(
-        '#!/bin/sh\nexec mpiexec --oversubscribe "$1" "$2" '
-        """sh -c 'shift 2; WEALD_NODE=$((OMPI_COMM_WORLD_RANK % 2)) exec "$@"' sh "$@"\n"""
-    )
-    two_nodes.chmod(0o755)
-    weald.environment["WEALD_LAUNCHER"] = f"{two_nodes} -n {{n}}"
+    on_nodes(weald, 4)
     run = weald.run(case, ranks=ranks, overrides={"parallel.exchange": "shared-memory"})
     assert len({it["host"] for it in run.events("start")[0]["processes"]}) == 2
     assert run.summary["state_hash"] == expected.summary["state_hash"]

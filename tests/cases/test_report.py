@@ -18,7 +18,9 @@ def rows_of(weald, *folders):
 def test_waiting_for_a_slow_rank_is_told_apart_from_work(weald):
     slow = [{"type": "slow", "rank": 1, "step": 1, "factor": 30}]
     run = weald.run(small_adaptive_flow(4, faults=slow), ranks=2)
-    rows = {row.pop("path"): {k: float(v) for k, v in row.items()} for row in rows_of(weald, run.folder)}
+    rows = {
+        row.pop("path"): {k: float(v) for k, v in row.items()} for row in rows_of(weald, run.folder)
+    }
     step = rows["step"]
     assert 0.3 * step["mean"] < step["waiting"] < step["mean"]
     assert step["messages"] > rows["step/pressure"]["messages"] > 0
@@ -75,7 +77,9 @@ def test_several_runs_give_strong_and_weak_scaling(weald):
 
 
 def test_older_run_is_reported_and_other_folders_are_refused(weald):
-    assert re.search(r"\nstep .* - +- +- +-\n", weald("report", ROOT / "tests/samples/run-1").stdout)
+    assert re.search(
+        r"\nstep .* - +- +- +-\n", weald("report", ROOT / "tests/samples/run-1").stdout
+    )
     assert "not a run folder" in weald("report", weald.folder, expect=2).stderr
     (weald.folder / "events.jsonl").write_text('{"type": "timers", "step": 1, "tree": [{}]}\n')
     assert "damaged" in weald("report", weald.folder, expect=2).stderr

@@ -93,8 +93,10 @@ def test_waiting_job_takes_the_profile_is_cancelled_and_can_be_resumed(login, sl
         "[slurm]\npartition = closed\naccount = flow\ntime = 0-3\nlauncher = srun --mpi=pmix\n"
         "options = --comment='two words'\n"
     )
-    run, job = submit(login, vortex(steps=5), "--account", "waves", "--cpu-frequency", "2.2 GHz", ranks=2)
-    assert slurm.field(job, "CPU_max_freq") == "2200000"
+    run, job = submit(
+        login, vortex(steps=5), "--account", "waves", "--cpu-frequency", "2.2 GHz", ranks=2
+    )
+    assert "CPU_max_freq=2200000" in slurm("scontrol", "show", "job", job)
     flags = [slurm.field(job, name) for name in ("Partition", "Account", "TimeLimit", "Comment")]
     assert flags == ["closed", "waves", "3:00:00", "two words"]
     assert status(login, run)["status"] == "queued"

@@ -262,7 +262,14 @@ export interface StoredOutput {
 }
 
 export interface Kernels {
-  kernels: { name: string; seconds: number; flops: number; bytes: number; bound: string; share: number }[];
+  kernels: {
+    name: string;
+    seconds: number;
+    flops: number;
+    bytes: number;
+    bound: string;
+    share: number;
+  }[];
   machine: { processor: string; flops: number; bandwidth: number };
   energy: { joules: number; source: string } | null;
 }

@@ -46,7 +46,8 @@ export function KernelsCard({ run, revision }: { run: Run; revision: unknown }) 
         </tbody>
       </table>
       <p class="blank">
-        Energy: {energy ? `${count(Math.round(energy.joules))} J, from ${energy.source}` : "not available"}
+        Energy:{" "}
+        {energy ? `${count(Math.round(energy.joules))} J, from ${energy.source}` : "not available"}
       </p>
     </Card>
   );

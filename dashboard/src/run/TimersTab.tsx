@@ -22,29 +22,37 @@ export function TimersTab({ run, history: { timers } }: RunView) {
   const total = tree.reduce((sum, node) => sum + node.mean, 0);
   return (
     <>
-    <Card
-      title="Timers"
-      note={`of the last launch, up to step ${count(timers?.step)}`}
-      class="flush"
-    >
-      <table class="timers">
-        <thead>
-          <tr>
-            <th>Call path</th>
-            <th>Share</th>
-            {["Calls", "Mean", "Fastest rank", "Slowest rank", "Deviation", "Waiting", "Per call"].map((name) => (
-              <th key={name} class="numeric">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          <Rows nodes={tree} depth={0} total={total} />
-        </tbody>
-      </table>
-    </Card>
-    <KernelsCard run={run} revision={timers?.seq} />
+      <Card
+        title="Timers"
+        note={`of the last launch, up to step ${count(timers?.step)}`}
+        class="flush"
+      >
+        <table class="timers">
+          <thead>
+            <tr>
+              <th>Call path</th>
+              <th>Share</th>
+              {[
+                "Calls",
+                "Mean",
+                "Fastest rank",
+                "Slowest rank",
+                "Deviation",
+                "Waiting",
+                "Per call",
+              ].map((name) => (
+                <th key={name} class="numeric">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            <Rows nodes={tree} depth={0} total={total} />
+          </tbody>
+        </table>
+      </Card>
+      <KernelsCard run={run} revision={timers?.seq} />
     </>
   );
 }

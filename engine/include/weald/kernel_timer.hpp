@@ -20,7 +20,10 @@ class KernelTimer {
 public:
   /// `name` must outlive it.
   KernelTimer(const Context& context, const char* name, const Workload& work)
-      : timer_(context, name), run_(context.handle()), name_(name), work_(work),
+      : timer_(context, name),
+        run_(context.handle()),
+        name_(name),
+        work_(work),
         start_(table().busy_clock(run_)) {}
   KernelTimer(const KernelTimer&) = delete;
   KernelTimer& operator=(const KernelTimer&) = delete;

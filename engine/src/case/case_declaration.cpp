@@ -133,10 +133,11 @@ void describe_case(Schema& schema) {
       .optional();
   schema.group("parallel", "How the ranks work together.", [](Schema& parallel) {
     parallel
-        .choice("exchange",
-                "How the values of shared nodes travel. All give the same bits. `auto` tries each "
-                "once a mesh has lasted for a while.",
-                {"auto", "pairwise", "neighborhood", "crystal-router", "one-sided", "shared-memory"})
+        .choice(
+            "exchange",
+            "How the values of shared nodes travel. All give the same bits. `auto` tries each "
+            "once a mesh has lasted for a while.",
+            {"auto", "pairwise", "neighborhood", "crystal-router", "one-sided", "shared-memory"})
         .otherwise("auto");
   });
   schema.plugin("balancer", "Shares the elements among the ranks.", "balancer");

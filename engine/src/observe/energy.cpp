@@ -21,7 +21,8 @@ EnergyMeter::EnergyMeter(const World& world)
   if (!reads_its_node_) return;
   const char* named = std::getenv("WEALD_POWERCAP");
   std::error_code failure;
-  for (std::filesystem::directory_iterator zone(named != nullptr ? named : "/sys/class/powercap", failure);
+  for (std::filesystem::directory_iterator zone(named != nullptr ? named : "/sys/class/powercap",
+                                                failure);
        !failure && zone != end(zone); zone.increment(failure)) {
     // The other zones are parts of a package, or span several.
     const std::string name = first_in<std::string>(zone->path() / "name").value_or("");

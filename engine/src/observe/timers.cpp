@@ -9,10 +9,12 @@
 namespace weald::engine {
 namespace {
 
-/// Collective. This rank's figures for each of the root's names in turn, and zeros where it has none.
+/// Collective. This rank's figures for each of the root's names in turn, and zeros where it has
+/// none.
 template <std::size_t count>
 std::vector<double> by_the_roots_names(
-    const World& world, const std::vector<std::pair<std::string, std::array<double, count>>>& mine) {
+    const World& world,
+    const std::vector<std::pair<std::string, std::array<double, count>>>& mine) {
   std::string names;
   for (const auto& [name, figures] : mine) names += name + '\0';
   world.broadcast(names);
@@ -47,7 +49,8 @@ void Timers::stop() {
   node.seconds += node.running.seconds();
   ++node.calls;
   const Traffic& now = world_.effort().usage().traffic;
-  for (const auto part : {&Traffic::waiting, &Traffic::messages, &Traffic::bytes, &Traffic::reductions}) {
+  for (const auto part :
+       {&Traffic::waiting, &Traffic::messages, &Traffic::bytes, &Traffic::reductions}) {
     node.traffic.*part += now.*part - node.at_start.*part;
   }
   current_ = node.parent;
@@ -79,17 +82,18 @@ Json Timers::tree() const {
   for (std::size_t node = nodes_.size(); node-- > 0;) {
     const std::size_t row = node * figures;
     const auto mean = [&](Figure figure) { return sums[row + figure] / world_.size(); };
-    built[node] = {{"name", nodes_[node].name},
-                   {"calls", nodes_[node].calls},
-                   {"min", least[row]},
-                   {"mean", mean(seconds)},
-                   {"max", most[row]},
-                   {"deviation", std::sqrt(std::max(mean(square) - mean(seconds) * mean(seconds), 0.0))},
-                   {"waiting", mean(waiting)},
-                   {"messages", mean(messages)},
-                   {"bytes", mean(bytes)},
-                   {"reductions", mean(reductions)},
-                   {"children", Json::array()}};
+    built[node] = {
+        {"name", nodes_[node].name},
+        {"calls", nodes_[node].calls},
+        {"min", least[row]},
+        {"mean", mean(seconds)},
+        {"max", most[row]},
+        {"deviation", std::sqrt(std::max(mean(square) - mean(seconds) * mean(seconds), 0.0))},
+        {"waiting", mean(waiting)},
+        {"messages", mean(messages)},
+        {"bytes", mean(bytes)},
+        {"reductions", mean(reductions)},
+        {"children", Json::array()}};
     for (const std::size_t child : nodes_[node].children) {
       built[node]["children"].push_back(std::move(built[child]));
     }

@@ -27,8 +27,8 @@ public:
     std::vector<int> ranks = route.ranks;
     const int degree = static_cast<int>(ranks.size());
     ranks.push_back(0);  // Open MPI refuses a null array, even an empty one.
-    MPI_Dist_graph_create_adjacent(world.communicator(), degree, ranks.data(), MPI_UNWEIGHTED, degree,
-                                   ranks.data(), MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph_);
+    MPI_Dist_graph_create_adjacent(world.communicator(), degree, ranks.data(), MPI_UNWEIGHTED,
+                                   degree, ranks.data(), MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph_);
     loss::watch(graph_);
   }
   ~Neighbourhood() override { loss::release(graph_); }
@@ -39,8 +39,9 @@ public:
       places_[k] = message_count(route_.starts[k] * width_);
       world_.effort().usage().count_message(counts_[k]);
     }
-    MPI_Ineighbor_alltoallv(sent_.data(), counts_.data(), places_.data(), MPI_BYTE, received_.data(),
-                            counts_.data(), places_.data(), MPI_BYTE, graph_, &requests_.emplace_back());
+    MPI_Ineighbor_alltoallv(sent_.data(), counts_.data(), places_.data(), MPI_BYTE,
+                            received_.data(), counts_.data(), places_.data(), MPI_BYTE, graph_,
+                            &requests_.emplace_back());
   }
 
 private:
@@ -95,7 +96,8 @@ void Carrier::finish() {
 
 // A bare exchange says nothing of how well a method overlaps with work. Pairwise messages do, so
 // another must be clearly faster.
-std::unique_ptr<Carrier> fastest_carrier(const World& world, const Route& route, std::size_t width) {
+std::unique_ptr<Carrier> fastest_carrier(const World& world, const Route& route,
+                                         std::size_t width) {
   constexpr int rounds = 9;
   constexpr double handicap = 1.2;
   std::unique_ptr<Carrier> fastest;

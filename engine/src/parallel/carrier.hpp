@@ -18,7 +18,9 @@ struct Route {
   std::vector<int> ranks;
   std::vector<std::size_t> starts{0};  ///< of each one's items, and then their end
 
-  std::size_t items(std::size_t neighbour) const { return starts[neighbour + 1] - starts[neighbour]; }
+  std::size_t items(std::size_t neighbour) const {
+    return starts[neighbour + 1] - starts[neighbour];
+  }
 };
 
 /// An exchange is reserve(), outbox(), start(), finish(), arrived() and release(). All ranks make
@@ -52,7 +54,9 @@ protected:
   Carrier(Carriage method, const World& world, Route route)
       : method_(method), world_(world), route_(std::move(route)) {}
 
-  int bytes_for(std::size_t neighbour) const { return message_count(route_.items(neighbour) * width_); }
+  int bytes_for(std::size_t neighbour) const {
+    return message_count(route_.items(neighbour) * width_);
+  }
   /// A message each way, from `outbox`.
   void trade_with(std::size_t neighbour, const std::byte* outbox);
 

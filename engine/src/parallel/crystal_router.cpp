@@ -62,12 +62,13 @@ private:
     staying_.clear();
     leaving_.clear();
     for_parcels([&](const Label& label, const std::byte* parcel) {
-      append((label.to < middle) == is_lower ? staying_ : leaving_, parcel, sizeof label + label.bytes);
+      append((label.to < middle) == is_lower ? staying_ : leaving_, parcel,
+             sizeof label + label.bytes);
     });
     const int partner = is_lower ? rank + (middle - low) : rank - (middle - low);
     MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(leaving_.data(), message_count(leaving_.size()), MPI_BYTE, std::min(partner, high - 1),
-              halo_tag, world_.communicator(), &request);
+    MPI_Isend(leaving_.data(), message_count(leaving_.size()), MPI_BYTE,
+              std::min(partner, high - 1), halo_tag, world_.communicator(), &request);
     world_.effort().usage().count_message(leaving_.size());
     if (partner < high) take_from(partner);
     if (rank == high - 1 && (high - low) % 2 == 1) take_from(middle - 1);

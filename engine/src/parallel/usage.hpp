@@ -12,7 +12,13 @@
 namespace weald::engine {
 
 /// The methods of gather-scatter, as `parallel.exchange` names them.
-enum class Carriage : std::uint8_t { pairwise, neighborhood, crystal_router, one_sided, shared_memory };
+enum class Carriage : std::uint8_t {
+  pairwise,
+  neighborhood,
+  crystal_router,
+  one_sided,
+  shared_memory
+};
 
 inline constexpr auto carriage_names = std::to_array<std::string_view>(
     {"pairwise", "neighborhood", "crystal-router", "one-sided", "shared-memory"});
@@ -47,7 +53,8 @@ struct Usage {
   void count_kernel(std::string_view name, const Work& work, double seconds) {
     auto kernel = std::ranges::find(kernels, name, &KernelUsage::name);
     if (kernel == kernels.end()) kernel = kernels.insert(kernel, {std::string(name), {}});
-    kernel->work = {kernel->work.flops + work.flops, kernel->work.bytes + work.bytes, work.is_single};
+    kernel->work = {kernel->work.flops + work.flops, kernel->work.bytes + work.bytes,
+                    work.is_single};
     kernel->seconds += seconds;
     ++kernel->calls;
   }

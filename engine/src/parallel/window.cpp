@@ -51,7 +51,8 @@ bool Window::reserve(std::size_t bytes) {
   if (has_failed_) return false;
   bytes = std::max(2 * bytes, least);
   std::size_t neighbours = 0;
-  for (int rank = 0; rank < world_.size(); ++rank) neighbours += world_.node_of(rank) == world_.rank();
+  for (int rank = 0; rank < world_.size(); ++rank)
+    neighbours += world_.node_of(rank) == world_.rank();
   has_failed_ = world_.any(neighbours > 0 && !has_shared_memory_for(2 * neighbours * bytes));
   if (has_failed_) return false;
   free();

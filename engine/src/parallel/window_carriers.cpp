@@ -36,7 +36,8 @@ protected:
 /// Each rank puts its items into its neighbours' windows, synchronised among neighbours alone.
 class OneSided final : public WindowCarrier {
 public:
-  OneSided(const World& world, const Route& route) : WindowCarrier(Carriage::one_sided, world, route) {
+  OneSided(const World& world, const Route& route)
+      : WindowCarrier(Carriage::one_sided, world, route) {
     if (route.ranks.empty()) return;
     MPI_Group all = MPI_GROUP_NULL;
     MPI_Comm_group(world.communicator(), &all);

@@ -20,8 +20,9 @@ constexpr weald_kernels_api kernels_api{
         },
     .count =
         [](weald_run* run, const char* name, double flops, double bytes, double seconds) {
-          return guarded(
-              [&] { behind(run).world.effort().usage().count_kernel(name, {flops, bytes}, seconds); });
+          return guarded([&] {
+            behind(run).world.effort().usage().count_kernel(name, {flops, bytes}, seconds);
+          });
         }};
 
 const void* find_table(const char* text) {

@@ -67,7 +67,8 @@ std::string processor_name() {
 }
 
 Json measure_machine() {
-  return {{"processor", processor_name()}, {"flops", peak_flops()}, {"bandwidth", memory_bandwidth()}};
+  return {
+      {"processor", processor_name()}, {"flops", peak_flops()}, {"bandwidth", memory_bandwidth()}};
 }
 
 }  // namespace weald::engine

@@ -19,9 +19,9 @@ Json versions() {
   int length = 0;
   MPI_Get_library_version(text.data(), &length);
   const std::string mpi = text.data();
-  return {{"weald", WEALD_VERSION},        {"abi", WEALD_ABI_VERSION},
-          {"compiler", __VERSION__},       {"architecture", WEALD_ARCHITECTURE},
-          {"simd_bits", 8 * simd_bytes},   {"mpi", mpi.substr(0, mpi.find_first_of(",\n"))},
+  return {{"weald", WEALD_VERSION},         {"abi", WEALD_ABI_VERSION},
+          {"compiler", __VERSION__},        {"architecture", WEALD_ARCHITECTURE},
+          {"simd_bits", 8 * simd_bytes},    {"mpi", mpi.substr(0, mpi.find_first_of(",\n"))},
           {"p4est", P4EST_PACKAGE_VERSION}, {"processor", processor_name()}};
 }
 

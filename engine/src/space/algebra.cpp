@@ -59,11 +59,14 @@ double sum_chunk(std::size_t first, std::size_t last, Term term) {
 }
 
 /// Times a kernel that does so many flops, and reads or writes so many vectors, for each entry.
-Effort::Kernel timing(std::string_view name, const Vector& like, std::size_t flops, std::size_t passes) {
+Effort::Kernel timing(std::string_view name, const Vector& like, std::size_t flops,
+                      std::size_t passes) {
   const bool is_single = like.precision() == Precision::single;
   const std::size_t bytes = passes * (is_single ? sizeof(float) : sizeof(double));
-  return {like.distribution().world->effort(), name,
-          {static_cast<double>(flops * like.size()), static_cast<double>(bytes * like.size()), false}};
+  return {
+      like.distribution().world->effort(),
+      name,
+      {static_cast<double>(flops * like.size()), static_cast<double>(bytes * like.size()), false}};
 }
 
 }  // namespace

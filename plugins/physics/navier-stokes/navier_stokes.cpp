@@ -273,8 +273,9 @@ void NavierStokes::solve_pressure(const TimeScheme& scheme, double time, double 
 void NavierStokes::solve_velocity(const TimeScheme& scheme, const Vector* g) {
   {
     const int d = dimension_;
-    const weald::KernelTimer timer(context_, "pressure gradient",
-                                   calculus_->work(calculus_->slopes_flops() + 2 * d * (d + 1), 4 * d + 1));
+    const weald::KernelTimer timer(
+        context_, "pressure gradient",
+        calculus_->work(calculus_->slopes_flops() + 2 * d * (d + 1), 4 * d + 1));
     kernels_.gradient(pressure_, history_);
     momentum_.add(-1, history_);
     if (outflow_.exists()) {

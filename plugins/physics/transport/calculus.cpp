@@ -145,11 +145,13 @@ double Calculus::advection_flops(int components) const {
   const double at_points = 2 * d * d + components * d * (m + 3.0);
   const int refined = components == d ? d : d + components;
   return (lines * (refined * weald::sweep_flops(n, m) + components * weald::sweep_flops(m, n)) +
-          weald::power(m, d) * at_points) / size();
+          weald::power(m, d) * at_points) /
+         size();
 }
 
 double Calculus::cfl_rate(const weald::Vector& u) const {
-  const weald::KernelTimer timer(context_, "cfl", work(dimension_ * (2 * dimension_ + 2) + 2, dimension_));
+  const weald::KernelTimer timer(context_, "cfl",
+                                 work(dimension_ * (2 * dimension_ + 2) + 2, dimension_));
   const int count = size();
   V overall{};
   with_dimension(dimension_, [&](auto dim) {

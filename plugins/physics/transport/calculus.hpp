@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <weald/batches.hpp>
-#include <weald/kernel_timer.hpp>
 #include <weald/context.hpp>
+#include <weald/kernel_timer.hpp>
 
 namespace transport {
 
@@ -74,7 +74,8 @@ public:
   /// Collective. The largest sum over the directions of the speed over the spacing of the nodes.
   double cfl_rate(const weald::Vector& u) const;
 
-  /// For a kernel on all of this rank's elements, which reads or writes so many vectors' components.
+  /// For a kernel on all of this rank's elements, which reads or writes so many vectors'
+  /// components.
   weald::Workload work(double flops_a_node, int values_a_node) const;
   /// For each node, of slopes() and of advect().
   double slopes_flops() const;

@@ -63,7 +63,9 @@ void Scalar::initialise(weald::InitialState& initial, int component) {
 
 void Scalar::find_explicit_terms(const TimeScheme& scheme, double time, Calculus& calculus,
                                  const Vector& velocity) {
-  const weald::KernelTimer timer(context_, "scalar advection", calculus.work(calculus.advection_flops(1) + 3, calculus.dimension() + 3));
+  const weald::KernelTimer timer(
+      context_, "scalar advection",
+      calculus.work(calculus.advection_flops(1) + 3, calculus.dimension() + 3));
   levels_->combine(scheme.history, history_);
   // At degree 1 the operator's mass is not the nodes' own, so it must weigh the history too.
   const bool is_lumped = context_.mesh().degree() > 1;

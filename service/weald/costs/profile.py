@@ -76,6 +76,8 @@ class Profile:
 def _timers(nodes: list[Document], above: tuple[str, ...]) -> Iterator[Timer]:
     for node in sorted(nodes, key=lambda it: -it["mean"]):
         path = (*above, str(node["name"]))
-        newer = (node.get(key) for key in ("deviation", "waiting", "messages", "bytes", "reductions"))
+        newer = (
+            node.get(key) for key in ("deviation", "waiting", "messages", "bytes", "reductions")
+        )
         yield Timer(path, node["calls"], node["min"], node["mean"], node["max"], *newer)
         yield from _timers(node["children"], path)

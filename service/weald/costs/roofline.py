@@ -44,5 +44,7 @@ def kernels_in(event: Document, machine: Machine) -> list[Kernel]:
         if it["seconds"] > 0:
             figures = {key: it[key] for key in ("name", "calls", "seconds", "flops", "bytes")}
             bound = "memory" if moving > computing else "arithmetic"
-            kernels.append(Kernel(**figures, bound=bound, share=max(moving, computing) / it["seconds"]))
+            kernels.append(
+                Kernel(**figures, bound=bound, share=max(moving, computing) / it["seconds"])
+            )
     return sorted(kernels, key=lambda kernel: -kernel.seconds)

@@ -47,7 +47,7 @@ def strong_scaling(sizes: Sequence[Size]) -> list[list[Scaled]]:
 
 
 def weak_scaling(sizes: Sequence[Size]) -> list[Scaled]:
-    """Of each number of unknowns, the run whose cores have the load nearest to the smallest run's."""
+    """Of each size, the run whose cores have the load nearest to the smallest run's."""
     base = min(sizes, key=lambda it: (it.unknowns, it.cores))
 
     def distance(size: Size) -> float:
@@ -61,4 +61,7 @@ def weak_scaling(sizes: Sequence[Size]) -> list[Scaled]:
 def _against_the_smallest(sizes: list[Size]) -> list[Scaled]:
     base, *_ = ordered = sorted(sizes, key=lambda it: (it.unknowns, it.cores))
     gains = [(it.unknowns / it.seconds) / (base.unknowns / base.seconds) for it in ordered]
-    return [Scaled(it, gain, gain * base.cores / it.cores) for it, gain in zip(ordered, gains, strict=True)]
+    return [
+        Scaled(it, gain, gain * base.cores / it.cores)
+        for it, gain in zip(ordered, gains, strict=True)
+    ]

@@ -26,7 +26,9 @@ def show_profile(profile: Profile) -> None:
         console.say(f"Exchanges of shared nodes: {counts}")
     energy = profile.energy()
     if energy is None:
-        console.say("Energy: not available. It needs readable RAPL counters, or Slurm's accounting.")
+        console.say(
+            "Energy: not available. It needs readable RAPL counters, or Slurm's accounting."
+        )
     else:
         console.say(f"Energy: {energy.joules:,.0f} J, from {energy.source}")
 
@@ -78,7 +80,19 @@ def _show_kernels(profile: Profile) -> None:
         ]
         for it in kernels_in(profile.event, machine)
     ]
-    _table(["Kernels", "core-seconds", "Gflop", "GB", "Gflop/s", "GB/s", "of the roofline", "bound by"], rows)
+    _table(
+        [
+            "Kernels",
+            "core-seconds",
+            "Gflop",
+            "GB",
+            "Gflop/s",
+            "GB/s",
+            "of the roofline",
+            "bound by",
+        ],
+        rows,
+    )
     console.say(
         f"One core here reaches {machine.flops / 1e9:.0f} Gflop/s in double precision, and "
         f"{machine.bandwidth / 1e9:.0f} GB/s from memory. Data in a cache can pass 100%."
@@ -93,7 +107,10 @@ def _scaling_table(title: str, table: list[Scaled]) -> None:
     rows = [
         [
             it.size.name,
-            *(f"{n:,}" for n in (it.size.cores, it.size.unknowns, it.size.unknowns // it.size.cores)),
+            *(
+                f"{n:,}"
+                for n in (it.size.cores, it.size.unknowns, it.size.unknowns // it.size.cores)
+            ),
             f"{it.size.seconds:.4g}",
             f"{it.speed_up:.2f}",
             f"{it.efficiency:.0%}",

@@ -4,7 +4,17 @@ import re
 
 from weald.errors import WealdError
 
-_WORDS = ("low", "medium", "highm1", "high", "conservative", "ondemand", "performance", "powersave", "schedutil")
+_WORDS = (
+    "low",
+    "medium",
+    "highm1",
+    "high",
+    "conservative",
+    "ondemand",
+    "performance",
+    "powersave",
+    "schedutil",
+)
 _KILOHERTZ = {"khz": 1, "mhz": 1e3, "ghz": 1e6}
 
 

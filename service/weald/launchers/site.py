@@ -16,7 +16,15 @@ from weald.launchers.frequency import slurm_frequency
 _VERSION = "1"
 _KEYS = {
     "site": ("version", "image"),
-    "slurm": ("time", "account", "partition", "cpu_frequency", "signal_before", "launcher", "options"),
+    "slurm": (
+        "time",
+        "account",
+        "partition",
+        "cpu_frequency",
+        "signal_before",
+        "launcher",
+        "options",
+    ),
 }
 
 

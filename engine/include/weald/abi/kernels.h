@@ -10,7 +10,8 @@ typedef struct weald_kernels_api {
   /* A clock in seconds, which stands still while this rank waits for others. */
   double (*busy_clock)(weald_run* run);
   /* One call on this rank, in double precision. The seconds are summed over its threads. */
-  weald_status (*count)(weald_run* run, const char* name, double flops, double bytes, double seconds);
+  weald_status (*count)(weald_run* run, const char* name, double flops, double bytes,
+                        double seconds);
 } weald_kernels_api;
 
 #endif

@@ -16,8 +16,8 @@
 #include <weald/ader/kernel.hpp>
 #include <weald/ader/mortar.hpp>
 #include <weald/discontinuous.hpp>
-#include <weald/kinds/physics.hpp>
 #include <weald/kernel_timer.hpp>
+#include <weald/kinds/physics.hpp>
 #include <weald/tasks.hpp>
 
 namespace weald::ader {
@@ -164,8 +164,9 @@ public:
       // The state is read and written by each stage, and so are the traces once.
       const double nodes = static_cast<double>(reference_.nodes) * context_.mesh().element_count();
       const double values = layout_.variables * (4 + 4.0 * reference_.dimension / reference_.n);
-      const KernelTimer timer(context_, "ader",
-                              {nodes * kernel(0).flops(), nodes * values * sizeof(double), thread_count()});
+      const KernelTimer timer(
+          context_, "ader",
+          {nodes * kernel(0).flops(), nodes * values * sizeof(double), thread_count()});
       run({predictor, corrector});
     }
     if (supervisor_ == nullptr) return;
