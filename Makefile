@@ -30,7 +30,7 @@ CORES = $$($(VENV)/bin/python -c \
 # Ninja and clang-tidy run in parallel themselves, and two installers must not run at once.
 .NOTPARALLEL:
 .PHONY: help build engine run test tools validate bench bench-engine bench-meshes \
-  bench-solvers lint lint-python lint-cpp format docs clean build-packages lint-packages
+  bench-scaling bench-solvers lint lint-python lint-cpp format docs clean build-packages lint-packages
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -54,10 +54,14 @@ tools: lint-packages $(VENV)/.lint $(VENV)/.test ## Install all that lint and te
 validate: build $(VENV)/.test validate-flows ## Run the slow tests
 	$(PYTEST) -m slow tests/service tests/cases
 
-bench: bench-engine bench-meshes bench-solvers ## Measure speed and memory
+bench: bench-engine bench-meshes bench-scaling bench-solvers ## Measure speed and memory
 
 bench-meshes: engine ## The part of bench that loads large mesh files
 	$(VENV)/bin/python tests/benchmarks/meshes.py $(WEALD)
+
+bench-scaling: engine ## The part of bench that checks the model, and predicts many ranks
+	cmake --build $(BUILD) --target partitions
+	$(VENV)/bin/python tests/benchmarks/scaling.py $(WEALD) $(BUILD)/tests/partitions
 
 bench-solvers: engine ## The part of bench that compares the solvers
 	$(VENV)/bin/python tests/benchmarks/solvers.py $(WEALD)

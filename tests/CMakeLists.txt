@@ -37,6 +37,10 @@ weald_add_plugin(output-mishap plugins/mishap.cpp)
 weald_add_plugin(output-specials plugins/specials.cpp)
 weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
+add_executable(partitions EXCLUDE_FROM_ALL benchmarks/partitions.cpp)
+set_target_properties(partitions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(partitions PRIVATE weald_engine)
+
 # Only so that clang-tidy sees the templates. tests/cases builds them as a user would.
 file(GLOB templates RELATIVE ${PROJECT_SOURCE_DIR}/templates ../templates/*/plugin.cpp)
 foreach(source ${templates})

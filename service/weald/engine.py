@@ -101,6 +101,12 @@ def relay(arguments: Sequence[str]) -> int:
     return _call(arguments, stdout=None).returncode
 
 
+def overhear(arguments: Sequence[str]) -> tuple[int, str]:
+    """The engine's exit code and what it prints. Its errors go straight to the user."""
+    done = _call(arguments, stdout=subprocess.PIPE)
+    return done.returncode, done.stdout.decode(errors="replace")
+
+
 def ask(arguments: Sequence[str]) -> bytes:
     """What the engine prints. Its warnings and errors go straight to the user."""
     done = _call(arguments, stdout=subprocess.PIPE)

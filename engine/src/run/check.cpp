@@ -133,6 +133,7 @@ int check_case(const World& world, const Request& request, bool as_json) {
     }
     console.say(text_of({{"errors", Json::array()},
                          {"warnings", journal.early_warnings()},
+                         {"dimension", run.problem().coarse().dimension()},
                          {"elements", whole(size.elements)},
                          {"dofs", whole(size.unknowns)},
                          {"memory_bytes", whole(size.bytes)},

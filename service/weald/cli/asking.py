@@ -10,7 +10,10 @@ from weald.cli.options import AsJson, Case, Overrides, PluginPaths, ranks_option
 def check(
     case: Case,
     ranks: Annotated[
-        int | None, ranks_option("Also check the limits that depend on ranks and memory.")
+        int | None,
+        ranks_option(
+            "Also check the limits on these ranks, and predict the time.",
+        ),
     ] = None,
     as_json: AsJson = False,
     overrides: Overrides = None,
@@ -26,7 +29,28 @@ def check(
         arguments.append("--json")
     arguments += engine.override_arguments(overrides or [])
     arguments += engine.plugin_arguments(plugin_paths or [])
-    raise typer.Exit(engine.relay(arguments))
+    if ranks is None or not case.is_file():  # A pipe can be read only once.
+        raise typer.Exit(engine.relay(arguments))
+
+    import json
+    from dataclasses import asdict
+
+    from weald.costs.forecast import forecast
+    from weald.display.costs import show_forecast
+
+    if not as_json and (code := engine.relay(arguments)):
+        raise typer.Exit(code)
+    code, printed = engine.overhear(arguments if as_json else [*arguments, "--json"])
+    if code:
+        print(printed, end="")
+        raise typer.Exit(code)
+    answer = json.loads(printed.strip().rpartition("\n")[2])
+    found = forecast(case, overrides or [], plugin_paths or [], answer["elements"], ranks)
+    if not as_json:
+        show_forecast(found)
+        return
+    answer["warnings"] += filter(None, [found.warning])
+    print(json.dumps(answer | {"prediction": found.prediction and asdict(found.prediction)}))
 
 
 def plugins(

@@ -17,6 +17,8 @@ from weald.supervisor.signals import Requests
 from weald.supervisor.supervisor import Supervisor
 from weald.supervisor.verdict import Verdict
 
+_UNTIMED = ("checkpoint", "faults", "resilience", "time.walltime", "time.steady")
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -70,6 +72,16 @@ class _Timekeeper(Progress):
     def _draw(self, position: Position) -> None: ...
 
     def _erase(self) -> None: ...
+
+
+def shortened(case: Document, steps: int) -> list[str]:
+    """The overrides that cut an expanded case down to a few bare steps."""
+    overrides = [f"{key}=null" for key in _UNTIMED]
+    if "time" in case:
+        overrides.append(f"time.steps={min(steps, case['time'].get('steps') or steps)}")
+    # Only `statistics` gives fields that the rest of the case may use.
+    idle = [index for index, output in enumerate(case["output"]) if output["type"] != "statistics"]
+    return overrides + [f"output.{index}=null" for index in reversed(idle)]
 
 
 def run_trial(job: Job, requests: Requests, patience: float = math.inf) -> Trial:

@@ -17,11 +17,10 @@ from weald.launchers.plan import plan_for
 from weald.supervisor.signals import Requests
 from weald.tuning.methods import GOALS, JACOBI, METHODS, OWN, Method
 from weald.tuning.ranking import seconds_charged, winner_of
-from weald.tuning.trial import Trial, run_trial
+from weald.tuning.trial import Trial, run_trial, shortened
 
 _FEW_ITERATIONS = 30
 _PATIENCE_FACTOR, _PATIENCE_SECONDS = 4, 5.0
-_UNTIMED = ("checkpoint", "faults", "resilience", "time.walltime", "time.steady")
 
 
 class Tuner:
@@ -34,7 +33,7 @@ class Tuner:
         self._settings = plan_for(job, console.warn).settings
         self._case = self._expanded()
         self._choices: list[str] = []
-        self._shortening = self._shortened(steps)
+        self._shortening = shortened(self._case, steps)
 
     def tune(self, wanted: Sequence[str]) -> None:
         """Every solve if none is `wanted`. Each winner stays for the later trials."""
@@ -101,15 +100,6 @@ class Tuner:
         overrides += [*method.overrides(solve, present), f"physics.solvers.{solve}.history=true"]
         folder = RunFolder(self._job.folder.path / f"{solve}-{method.name}")
         return replace(self._job, folder=folder, overrides=overrides)
-
-    def _shortened(self, steps: int) -> list[str]:
-        overrides = [f"{key}=null" for key in _UNTIMED]
-        if "time" in self._case:
-            overrides.append(f"time.steps={min(steps, self._case['time'].get('steps') or steps)}")
-        # Only `statistics` gives fields that the rest of the case may use.
-        outputs = list(enumerate(self._case["output"]))
-        idle = [index for index, output in outputs if output["type"] != "statistics"]
-        return overrides + [f"output.{index}=null" for index in reversed(idle)]
 
     def _expanded(self, *overrides: str) -> Document:
         text = engine.answer(

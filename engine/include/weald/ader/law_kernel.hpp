@@ -90,8 +90,8 @@ public:
 
   /// The derivatives of Picard's iterations. What the law's own functions take is not known.
   double flops() const override {
-    const int changes = reference_.degree * reference_.n / 2 + 1;
-    return 2.0 * equations_.variables * changes * reference_.dimension * reference_.n;
+    const int changes = reference().degree * reference().n / 2 + 1;
+    return 2.0 * equations_.variables * changes * reference().dimension * reference().n;
   }
 
   double rate(const Element& element) override {

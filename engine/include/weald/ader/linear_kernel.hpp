@@ -104,9 +104,9 @@ public:
     });
   }
 
-  /// One step spreads an overflow to all of an element's nodes, so the first stands for them.
-  double flops() const final { return linear_flops<Law>(reference_.degree); }
+  double flops() const final { return linear_flops<Law>(reference().degree); }
 
+  /// One step spreads an overflow to all of an element's nodes, so the first stands for them.
   double rate(const Element& element) final {
     return problem_.rates[element.index] + 0 * element.state[0];
   }
