@@ -13,6 +13,10 @@ def carried(run):
     return run.events("timers")[-1]["exchanges"]
 
 
+def bytes_sent(run):
+    return sum(timer["bytes"] for timer in run.events("timers")[-1]["tree"])
+
+
 @pytest.fixture(scope="module")
 def pairwise(module_weald):
     cases = {
@@ -36,11 +40,12 @@ def test_method_carries_every_exchange_and_changes_no_bit(weald, pairwise, metho
 
 def test_shared_memory_trades_messages_between_nodes(weald, pairwise):
     case, ranks, expected = pairwise[1]
+    keys = {"parallel.exchange": "shared-memory"}
+    together = weald.run(case, ranks=ranks, overrides=keys)
     on_nodes(weald, 4)
-    run = weald.run(case, ranks=ranks, overrides={"parallel.exchange": "shared-memory"})
-    assert len({it["host"] for it in run.events("start")[0]["processes"]}) == 2
-    assert run.summary["state_hash"] == expected.summary["state_hash"]
-    assert run.events("timers")[-1]["tree"][-1]["bytes"] > 0
+    apart = weald.run(case, ranks=ranks, overrides=keys)
+    assert apart.summary["state_hash"] == expected.summary["state_hash"]
+    assert bytes_sent(together) < bytes_sent(apart) < bytes_sent(expected)
 
 
 def test_trial_changes_no_bit_and_a_resume_may_take_another_method(weald):
