@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from speed import Bench, Timing
 from targets import CONFIGS, Row, print_table, show
@@ -22,9 +23,15 @@ from weald.costs.sample import fit_model
 LEVEL, DEGREE = 7, 7
 
 
+def set_up_in(timer: dict[str, Any]) -> float:
+    if timer["name"] == "set-up":
+        return float(timer["mean"])
+    return sum(map(set_up_in, timer["children"]))
+
+
 def seconds_of(run: Timing) -> float:
     step = next(it for it in run.timers if it["name"] in ("step", "solve"))
-    return float(step["max"] / step["calls"])
+    return (float(step["mean"]) - set_up_in(step)) / int(step["calls"])
 
 
 def model_rows(weald: Path) -> Iterator[Row]:

@@ -54,4 +54,5 @@ def fit_model(case: Path, overrides: Sequence[str], plugin_paths: Sequence[Path]
             raise WealdError(f"a sample failed. {trial.verdict.message}")
         if "time" in whole and not trial.summary["steps"]:
             raise WealdError("the case takes no step.")
-        return Model.fitted(Profile.of(job.folder), size["dimension"])
+        is_ring = "xyz"[size["dimension"] - 1] in whole["mesh"].get("periodic", ())
+        return Model.fitted(Profile.of(job.folder), size["dimension"], 2 if is_ring else 1)
