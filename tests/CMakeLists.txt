@@ -37,6 +37,12 @@ weald_add_plugin(output-mishap plugins/mishap.cpp)
 weald_add_plugin(output-specials plugins/specials.cpp)
 weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
+add_library(allocations MODULE plugins/allocations.cpp)
+set_target_properties(allocations PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  CXX_VISIBILITY_PRESET default)
+target_compile_features(allocations PRIVATE cxx_std_20)
+target_link_libraries(allocations PRIVATE ${CMAKE_DL_LIBS})
+
 add_executable(partitions EXCLUDE_FROM_ALL benchmarks/partitions.cpp)
 set_target_properties(partitions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(partitions PRIVATE weald_engine)

@@ -179,7 +179,7 @@ def test_compressed_checkpoint_is_smaller_and_resumes_with_the_same_bits(weald):
     data = bytearray(code.read_bytes())
     data[len(data) // 2] ^= 4
     code.write_bytes(data)
-    again = weald.resume(run.folder, overrides={"checkpoint": ["disk"]})
+    again = weald.resume(run.folder, overrides={"checkpoint": [{"type": "disk", "keep": 9}]})
     assert "step 8 is damaged" in again.output
     assert again.summary["state_hash"] == expected
     elsewhere = weald.resume(run.folder, "--step", 3, ranks=2)
