@@ -65,6 +65,7 @@ std::string Timers::path(std::size_t node) const {
 Json Timers::tree() const {
   enum Figure : std::uint8_t { seconds, square, waiting, messages, bytes, reductions, figures };
   std::vector<std::pair<std::string, std::array<double, figures>>> mine;
+  mine.reserve(nodes_.size());
   for (const Node& it : nodes_) {
     mine.push_back({path(mine.size()),
                     {it.seconds, it.seconds * it.seconds, it.traffic.waiting, it.traffic.messages,

@@ -39,7 +39,8 @@ Blocks::Blocks(const weald::Context& context) : mesh_(context.mesh()) {
     }
   }
   const weald::World world = context.world();
-  const std::vector<std::size_t> counts = world.gather_all(std::vector{count()});
+  const std::vector<std::int64_t> counts =
+      world.gather_all(std::vector{static_cast<std::int64_t>(count())});
   first_ = std::accumulate(counts.begin(), counts.begin() + world.rank(), std::int64_t{0});
   global_count_ = std::accumulate(counts.begin(), counts.end(), std::int64_t{0});
 }
