@@ -90,7 +90,10 @@ export function CaseDifference({ entrants, showsAll, onShowAll }: DifferenceProp
 
 /** Unknowns a second, in steps or in a steady run's solves, and the cores that it took. */
 function speedOf({ run: { summary, steps, dofs, ranks } }: Labelled) {
-  const solving = Object.values(summary.solves ?? {}).reduce((sum, it) => sum + it.seconds, 0);
+  const solving = Object.values(summary.solves ?? {}).reduce(
+    (sum, it) => sum + (it.seconds ?? 0),
+    0,
+  );
   const seconds = steps ? (summary.seconds?.stepping ?? NaN) / steps : solving;
   return { rate: (dofs ?? NaN) / seconds, cores: (ranks ?? NaN) * (summary.threads ?? 1) };
 }

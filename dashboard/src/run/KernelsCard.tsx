@@ -4,6 +4,7 @@ import { useResource } from "../api/useResource";
 import { count, duration, significant } from "../format";
 import { Card } from "../widgets/Card";
 import { Pending } from "../widgets/states";
+import { Heads } from "./Heads";
 
 const HEADS = ["Core time", "Gflop", "GB", "Gflop/s", "GB/s", "Of the roofline", "Bound by"];
 const giga = (amount: number) => significant(amount / 1e9, 3);
@@ -17,16 +18,7 @@ export function KernelsCard({ run, revision }: { run: Run; revision: unknown }) 
   return (
     <Card title="Kernels" note={`a core of the service's machine reaches ${limits}`} class="flush">
       <table class="timers">
-        <thead>
-          <tr>
-            <th>Kernel</th>
-            {HEADS.map((name) => (
-              <th key={name} class="numeric">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Heads names={["Kernel"]} numbers={HEADS} />
         <tbody>
           {kernels.map(({ name, seconds, flops, bytes, share, bound }) => (
             <tr key={name}>

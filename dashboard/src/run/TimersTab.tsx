@@ -5,10 +5,12 @@ import { isLive, type TimerNode } from "../api/types";
 import { count, duration, UNKNOWN } from "../format";
 import { Card } from "../widgets/Card";
 import { Empty } from "../widgets/states";
+import { Heads } from "./Heads";
 import { KernelsCard } from "./KernelsCard";
 import type { RunView } from "./view";
 
 const LEVELS_OPEN_AT_FIRST = 2;
+const HEADS = ["Calls", "Mean", "Fastest rank", "Slowest rank", "Deviation", "Waiting", "Per call"];
 
 export function TimersTab({ run, history: { timers } }: RunView) {
   const tree = timers?.tree ?? [];
@@ -28,25 +30,7 @@ export function TimersTab({ run, history: { timers } }: RunView) {
         class="flush"
       >
         <table class="timers">
-          <thead>
-            <tr>
-              <th>Call path</th>
-              <th>Share</th>
-              {[
-                "Calls",
-                "Mean",
-                "Fastest rank",
-                "Slowest rank",
-                "Deviation",
-                "Waiting",
-                "Per call",
-              ].map((name) => (
-                <th key={name} class="numeric">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <Heads names={["Call path", "Share"]} numbers={HEADS} />
           <tbody>
             <Rows nodes={tree} depth={0} total={total} />
           </tbody>
