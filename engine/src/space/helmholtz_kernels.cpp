@@ -89,12 +89,24 @@ private:
   template <bool is_curved>
   void general(const V* __restrict metric, T shift, const V* __restrict input,
                V* __restrict output) {
+    // A curved metric comes from memory, which would idle during the sweeps. So each value that a
+    // sweep gives asks for one term further on, up into the metric of the next elements.
+    const V* ahead = is_curved ? metric + 2 * size : metric;
+    const auto prefetch = [&] {
+      if constexpr (is_curved) __builtin_prefetch(ahead++, 0, 2);
+    };
+    const auto prefetching = [&](auto store) {
+      return [&, store](int q, V value) {
+        prefetch();
+        store(q, value);
+      };
+    };
     V* __restrict dz = across_planes_.data();
-    if constexpr (Dim == 3) sweep<plane, 1>(derivative_, input, into(dz));
+    if constexpr (Dim == 3) sweep<plane, 1>(derivative_, input, prefetching(into(dz)));
     for (int first = 0; first < size; first += plane) {
       std::array<V, plane> dx, dy;
-      sweep<1, N>(derivative_, input + first, into(dx.data()));
-      sweep<N, 1>(derivative_, input + first, into(dy.data()));
+      sweep<1, N>(derivative_, input + first, prefetching(into(dx.data())));
+      sweep<N, 1>(derivative_, input + first, prefetching(into(dy.data())));
 #pragma GCC unroll 1
       for (int i = 0; i < plane; ++i) {
         const int q = first + i;
@@ -103,6 +115,7 @@ private:
         const V x = weight * dx[i];
         const V y = weight * dy[i];
         if constexpr (Dim == 3) {
+          prefetch();
           const V z = weight * dz[q];
           dx[i] = g[0] * x + g[3] * y + g[4] * z;
           dy[i] = g[3] * x + g[1] * y + g[5] * z;
@@ -113,10 +126,10 @@ private:
         }
         output[q] = shift * weight * g[terms - 1] * input[q];
       }
-      sweep<1, N>(divergence_, dx.data(), onto(output + first));
-      sweep<N, 1>(divergence_, dy.data(), onto(output + first));
+      sweep<1, N>(divergence_, dx.data(), prefetching(onto(output + first)));
+      sweep<N, 1>(divergence_, dy.data(), prefetching(onto(output + first)));
     }
-    if constexpr (Dim == 3) sweep<plane, 1>(divergence_, dz, onto(output));
+    if constexpr (Dim == 3) sweep<plane, 1>(divergence_, dz, prefetching(onto(output)));
   }
 
   LineMatrix<T, N, N, Parity::odd> derivative_, divergence_;
