@@ -83,6 +83,11 @@ def answer(
     raise WealdError(f"The engine could not {command} {case}.\n{words}".strip(), Exit.SYSTEM)
 
 
+def last_line(printed: bytes) -> bytes:
+    """The engine's own answer, after whatever its plugins have printed."""
+    return printed.strip().rpartition(b"\n")[2]
+
+
 def layout_of(case: Path, overrides: Iterable[str], settings: LaunchSettings) -> Layout:
     """The defaults if there is no answer: the launch itself will say what is wrong."""
     if not os.path.isfile(case):  # A pipe can be read only once.
@@ -93,7 +98,7 @@ def layout_of(case: Path, overrides: Iterable[str], settings: LaunchSettings) ->
         done = _call(arguments, subprocess.PIPE, subprocess.DEVNULL, engine, _LAYOUT_SECONDS)
     except (OSError, ValueError, subprocess.TimeoutExpired, WealdError):
         return Layout()
-    return Layout.of(parse_document(done.stdout.strip().rpartition(b"\n")[2]))
+    return Layout.of(parse_document(last_line(done.stdout)))
 
 
 def relay(arguments: Sequence[str]) -> int:
@@ -101,18 +106,18 @@ def relay(arguments: Sequence[str]) -> int:
     return _call(arguments, stdout=None).returncode
 
 
-def overhear(arguments: Sequence[str]) -> tuple[int, str]:
+def overhear(arguments: Sequence[str]) -> tuple[int, bytes]:
     """The engine's exit code and what it prints. Its errors go straight to the user."""
     done = _call(arguments, stdout=subprocess.PIPE)
-    return done.returncode, done.stdout.decode(errors="replace")
+    return done.returncode, done.stdout
 
 
 def ask(arguments: Sequence[str]) -> bytes:
     """What the engine prints. Its warnings and errors go straight to the user."""
-    done = _call(arguments, stdout=subprocess.PIPE)
-    if done.returncode != Exit.COMPLETED:
-        raise SystemExit(done.returncode)
-    return done.stdout
+    code, printed = overhear(arguments)
+    if code != Exit.COMPLETED:
+        raise SystemExit(code)
+    return printed
 
 
 def _call(

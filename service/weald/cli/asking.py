@@ -42,9 +42,9 @@ def check(
         raise typer.Exit(code)
     code, printed = engine.overhear(arguments if as_json else [*arguments, "--json"])
     if code:
-        print(printed, end="")
+        print(printed.decode(errors="replace"), end="")
         raise typer.Exit(code)
-    answer = json.loads(printed.strip().rpartition("\n")[2])
+    answer = json.loads(engine.last_line(printed))
     found = forecast(case, overrides or [], plugin_paths or [], answer["elements"], ranks)
     if not as_json:
         show_forecast(found)

@@ -27,7 +27,7 @@ def fit_model(case: Path, overrides: Sequence[str], plugin_paths: Sequence[Path]
 
     def ask(command: str, changes: Sequence[str], *flags: str) -> Document:
         text = engine.answer(command, case, [*overrides, *changes], settings, flags)
-        answer: Document = json.loads(text.strip().rpartition(b"\n")[2])
+        answer: Document = json.loads(engine.last_line(text))
         return answer
 
     whole = ask("expand", [])

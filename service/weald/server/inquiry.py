@@ -40,7 +40,7 @@ def check(
     arguments += engine.override_arguments(overrides) + engine.plugin_arguments(plugin_paths)
     done = _call(arguments)
     # A library may print lines of its own before the report.
-    report = parse_document(done.stdout.strip().rpartition(b"\n")[2])
+    report = parse_document(engine.last_line(done.stdout))
     if report is None or "errors" not in report:
         raise _failure(done)
     faults = [vars(_fault(error, case)) for error in report["errors"]]

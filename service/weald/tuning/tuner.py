@@ -105,7 +105,7 @@ class Tuner:
         text = engine.answer(
             "expand", self._path, [*self._job.overrides, *overrides], self._settings
         )
-        case: Document = json.loads(text.strip().rpartition(b"\n")[2])
+        case: Document = json.loads(engine.last_line(text))
         return case
 
 
