@@ -1,12 +1,14 @@
-"""Checks that plugins use the SDK alone, and that the engine's folders depend one way."""
+"""Checks that plugins use the SDK alone, and that all dependencies point one way."""
 
 import argparse
+import ast
 import json
 import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A folder of engine/src may use those in later layers, and in its own only as listed below.
@@ -64,6 +66,27 @@ def check_layers(root: Path) -> Iterator[str]:
                     yield f"{place}: {folder.name} may not depend on {header}"
 
 
+def check_python_imports(root: Path) -> Iterator[str]:
+    """No module of service/weald leads back to itself, and no package does, even lazily."""
+    service = root / "service"
+    files = {
+        ".".join(path.relative_to(service).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in sorted(service.glob("weald/**/*.py"))
+    }
+    imports = {name: set(_imported_modules(path, files)) for name, path in files.items()}
+    # Each depth gathers the modules into their packages: weald.server, then weald.server.web.
+    for depth in range(2, max((name.count(".") for name in files), default=0) + 2):
+        sorter = TopologicalSorter[str]()
+        for name, used in imports.items():
+            user, *others = (".".join(it.split(".")[:depth]) for it in (name, *sorted(used)))
+            sorter.add(user, *(other for other in others if other != user))
+        try:
+            sorter.prepare()
+        except CycleError as error:
+            yield f"service: imports go round in a circle: {' -> '.join(reversed(error.args[1]))}"
+            return
+
+
 def check_libraries(build: Path) -> Iterator[str]:
     """A plugin reaches the engine through its tables of functions, never through the linker."""
     libraries = sorted((build / "lib/weald/plugins").rglob("*.so"))
@@ -100,6 +123,15 @@ def _private_includes(root: Path, source: Path) -> Iterator[tuple[str, Path]]:
                 yield f"{source.relative_to(root)}:{number}", header.relative_to(private)
 
 
+def _imported_modules(source: Path, modules: Container[str]) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names if alias.name in modules)
+        elif isinstance(node, ast.ImportFrom) and node.module and node.module in modules:
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in modules else node.module for name in names)
+
+
 def _output(*command: str | Path) -> list[str]:
     return subprocess.check_output(command, text=True).splitlines()
 
@@ -114,6 +146,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         *check_include_paths(root, build),
         *check_public_sources(root),
         *check_layers(root),
+        *check_python_imports(root),
         *check_libraries(build),
     ]
     for fault in faults:

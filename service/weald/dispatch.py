@@ -10,7 +10,7 @@ from weald.errors import Exit, WealdError
 from weald.folder.run_folder import RunFolder
 from weald.launch.mpi import is_in_allocation
 from weald.launch.settings import LaunchSettings
-from weald.launchers import Job, JobRecord, launcher_named
+from weald.launchers import Job, JobRecord, launcher_named, start
 from weald.launchers.plan import plan_for
 
 
@@ -60,7 +60,7 @@ def _submit(job: Job) -> int:
     if plan.case is not None and os.path.exists(plan.case) and not os.path.isfile(plan.case):
         raise WealdError(f"{plan.case} is not a file. A batch job needs its case in one.")
     engine.expect_valid(plan.case or folder.case, plan.overrides, plan.settings)
-    handle = launcher_named("slurm").start(job)
+    handle = start("slurm", job)
     name = shlex.quote(engine.path_argument(folder.path))
     console.say(f"Submitted Slurm job {handle.partition(':')[0]} for {folder.path}")
     console.say(f"To see how it does: weald status {name}\nTo stop it: weald stop {name}")

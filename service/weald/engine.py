@@ -1,5 +1,6 @@
 """The command line of `weald-engine`, and the questions it answers as a single process."""
 
+import json
 import os
 import signal
 import subprocess
@@ -7,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from weald.errors import Exit, WealdError
-from weald.folder.documents import parse_document
+from weald.folder.documents import Document, parse_document
 from weald.installation import Installation
 from weald.launch.layout import Layout
 from weald.launch.mpi import Command, single_process
 from weald.launch.settings import LaunchSettings
+from weald.verdict import death_by_signal
 
 _LAYOUT_SECONDS = 100.0
 
@@ -83,6 +85,18 @@ def answer(
     raise WealdError(f"The engine could not {command} {case}.\n{words}".strip(), Exit.SYSTEM)
 
 
+def document(
+    command: str,
+    case: Path,
+    overrides: Iterable[str],
+    settings: LaunchSettings,
+    flags: Sequence[str] = (),
+) -> Document:
+    """As `answer`, for a command that prints JSON."""
+    found: Document = json.loads(last_line(answer(command, case, overrides, settings, flags)))
+    return found
+
+
 def last_line(printed: bytes) -> bytes:
     """The engine's own answer, after whatever its plugins have printed."""
     return printed.strip().rpartition(b"\n")[2]
@@ -140,8 +154,6 @@ def _call(
     if done.returncode == -signal.SIGPIPE:
         raise BrokenPipeError
     if done.returncode < 0:
-        from weald.supervisor.verdict import death_by_signal
-
         verdict = death_by_signal(-done.returncode)
         raise WealdError(verdict.message, verdict.code)
     return done

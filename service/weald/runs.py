@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from weald import engine
 from weald.display import console
+from weald.display.choice import choose_progress
 from weald.display.ending import show_ending
-from weald.display.progress import Progress
-from weald.display.progress_lines import ProgressLines
 from weald.errors import Exit
 from weald.folder.run_folder import RunFolder
-from weald.launch.commands import Commands
 from weald.launchers.job import Job
 from weald.launchers.occupancy import occupy, without_record
 from weald.launchers.plan import plan_for
+from weald.supervisor.commands import Commands
 from weald.supervisor.signals import Requests, catch_signals
 from weald.supervisor.supervisor import Outcome, Supervisor
-from weald.supervisor.verdict import Verdict
+from weald.verdict import Verdict
 
 
 def run_here(job: Job) -> int:
@@ -39,7 +38,7 @@ def launch(job: Job, requests: Requests, launcher: str) -> Outcome:
         engine.expect_valid(plan.case, plan.overrides, settings)
         attempt = folder.set_aside(keep=plan.case)
         console.warn(f"The run left no checkpoint, so it starts over. Its files are in {attempt}")
-    with closing(_choose_progress(folder, settings.ranks)) as progress:
+    with closing(choose_progress(folder.path, settings.ranks)) as progress:
         outcome = Supervisor(plan, commands, progress, requests).run(first)
     show_ending(outcome.verdict, folder if outcome.started else None)
     return outcome
@@ -47,11 +46,3 @@ def launch(job: Job, requests: Requests, launcher: str) -> Outcome:
 
 def say_finished(folder: RunFolder) -> None:
     console.say(f"The run in {folder.path} has completed: there is nothing left to do.")
-
-
-def _choose_progress(folder: RunFolder, ranks: int) -> Progress:
-    if not console.is_interactive():
-        return ProgressLines(folder.path, ranks)
-    from weald.display.progress_bar import ProgressBar
-
-    return ProgressBar(folder.path, ranks)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from weald.errors import WealdError, unknown_name
 from weald.installation import Installation
-from weald.server.inputs import Parcel
+from weald.parcel import Parcel
 
 _PLUGIN_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 

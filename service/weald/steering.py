@@ -14,8 +14,8 @@ from weald.errors import WealdError
 from weald.folder import claim, requests
 from weald.folder.events import Event, EventTail
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import status_of
 from weald.launch.settings import LaunchSettings
+from weald.launchers.status import status_of
 
 _POLL_SECONDS = 0.1
 # The engine removes a request before it answers, and a warning need not be the answer.

@@ -8,10 +8,10 @@ import pytest
 from weald.errors import WealdError
 from weald.folder import requests
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import Status, status_of
 from weald.launch.settings import LaunchSettings
 from weald.launchers import JobRecord, SiteProfile
 from weald.launchers.durations import parse_duration, parse_time_limit
+from weald.launchers.status import Status, status_of
 
 SAMPLES = RunFolder(Path(__file__).with_name("formats"))
 

@@ -9,7 +9,7 @@ import pytest
 
 from weald.folder.events import append_event
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import status_of
+from weald.launchers.status import status_of
 
 
 @pytest.mark.parametrize(

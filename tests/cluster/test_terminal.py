@@ -10,7 +10,7 @@ from cluster.flows import status, vortex, wait_for_launch
 from driver import BUILT_WEALD, Run, wait_until
 from weald import launchers
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import status_of
+from weald.launchers.status import status_of
 
 
 def test_run_is_watched_steered_and_stopped(weald):
@@ -117,7 +117,7 @@ def local(monkeypatch, weald):
 def test_local_job_runs_detached_and_its_death_is_noticed(weald, local):
     folder = RunFolder(weald.folder / "run")
     run = Run(folder.path, weald("--version"))
-    handle = local.start(launchers.Job(folder, weald.case_file(vortex())))
+    handle = launchers.start("local", launchers.Job(folder, weald.case_file(vortex())))
     try:
         assert status_of(folder).is_active
         wait_for_launch(run)
@@ -125,7 +125,7 @@ def test_local_job_runs_detached_and_its_death_is_noticed(weald, local):
         wait_until(lambda: not status_of(folder).is_active)
         assert status_of(folder).reason == "request"
 
-        handle = local.start(launchers.Job(folder))
+        handle = launchers.start("local", launchers.Job(folder))
         assert status_of(folder).is_active
         wait_for_launch(run, 2)
         os.kill(int(handle.partition(":")[0]), signal.SIGKILL)
@@ -137,7 +137,7 @@ def test_local_job_runs_detached_and_its_death_is_noticed(weald, local):
 
 def test_local_job_that_is_refused_keeps_the_message(weald, local):
     folder = RunFolder(weald.folder / "run")
-    local.start(launchers.Job(folder, weald.case_file(vortex(stepz=3))))
+    launchers.start("local", launchers.Job(folder, weald.case_file(vortex(stepz=3))))
     wait_until(lambda: not status_of(folder).is_active)
     assert status_of(folder).status == "failed"
     assert "stepz" in status_of(folder).message

@@ -9,7 +9,7 @@ import pytest
 
 from driver import ROOT, wait_until
 from server.harness import ENDLESS, SHORT, TOKEN
-from weald.server.inputs import Parcel
+from weald.parcel import Parcel
 
 
 def submit(service, case, *flags):

@@ -73,6 +73,24 @@ def test_include_against_the_grain_fails(tree, capsys, source, header, fault):
     assert fault in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("module", "line", "circle"),
+    [
+        ("folder/events", "def f():\n    from weald.display import console", "weald.folder"),
+        ("display/console", "import weald.display.report", "weald.display.console"),
+    ],
+)
+def test_circle_of_python_imports_fails(tree, capsys, module, line, circle):
+    for name in ("__init__", "display/__init__", "display/console", "folder/status"):
+        tree.write(f"service/weald/{name}.py", "")
+    imports = "from weald.display import console\nfrom weald.folder.status import status_of\n"
+    tree.write("service/weald/display/report.py", imports)
+    assert tree.check() == 0
+    tree.write(f"service/weald/{module}.py", line)
+    assert tree.check() == 1
+    assert f"{circle} -> " in capsys.readouterr().err
+
+
 def test_symbol_of_the_engine_fails(tree, capsys):
     tree.link("weald/plugins/cg.so", "int weald_step(void); int f(void) { return weald_step(); }")
     assert tree.check() == 1

@@ -6,10 +6,10 @@ import pytest
 
 from weald.display.incidents import Incidents
 from weald.launch.layout import Layout
+from weald.supervisor.diagnosis import diagnose
 from weald.supervisor.launcher_words import LauncherWords
 from weald.supervisor.loss import Loss, Notices, named_by
 from weald.supervisor.roster import Roster
-from weald.supervisor.verdict import diagnose
 from weald.supervisor.watchdog import Clock, Watchdog
 
 # A spare, the launcher's process 3, has taken the place of rank 1.

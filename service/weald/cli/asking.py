@@ -36,7 +36,7 @@ def check(
     from dataclasses import asdict
 
     from weald.costs.forecast import forecast
-    from weald.display.costs import show_forecast
+    from weald.costs.tables import show_forecast
 
     if not as_json and (code := engine.relay(arguments)):
         raise typer.Exit(code)

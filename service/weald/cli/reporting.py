@@ -17,7 +17,7 @@ def report(
     """Show where the time went, and how several runs scale."""
     from weald.costs.profile import Profile
     from weald.costs.scaling import Size
-    from weald.display.costs import print_csv, show_profile, show_scaling
+    from weald.costs.tables import print_csv, show_profile, show_scaling
     from weald.errors import WealdError
     from weald.folder.run_folder import RunFolder
 

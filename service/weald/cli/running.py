@@ -147,6 +147,6 @@ def resume(
 def job(folder: Folder, token: str) -> None:
     """Do what the folder's job.json says."""
     from weald.folder.run_folder import RunFolder
-    from weald.launchers.worker import work
+    from weald.worker import work
 
     raise typer.Exit(work(RunFolder(folder), token))

@@ -93,7 +93,7 @@ def submit(
 
     The token comes from the link, from WEALD_TOKEN, or from the service of runs/.
     """
-    from weald.server.submit import submit
+    from weald.client.submit import submit
 
     launch = {
         "name": name or case.stem.encode(errors="replace").decode(),

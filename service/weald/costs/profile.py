@@ -10,7 +10,7 @@ from weald.errors import WealdError
 from weald.folder.documents import Document
 from weald.folder.events import newest_first
 from weald.folder.run_folder import RunFolder
-from weald.launchers.slurm_client import call
+from weald.launch.slurm_client import call
 
 _SLURM_PATIENCE_SECONDS = 10.0
 

@@ -1,6 +1,5 @@
 """A few seconds of a case on a coarser mesh, to which the model is fitted."""
 
-import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,9 +25,7 @@ def fit_model(case: Path, overrides: Sequence[str], plugin_paths: Sequence[Path]
     settings = LaunchSettings(plugin_paths=tuple(plugin_paths))
 
     def ask(command: str, changes: Sequence[str], *flags: str) -> Document:
-        text = engine.answer(command, case, [*overrides, *changes], settings, flags)
-        answer: Document = json.loads(engine.last_line(text))
-        return answer
+        return engine.document(command, case, [*overrides, *changes], settings, flags)
 
     whole = ask("expand", [])
     changes = [*shortened(whole, _STEPS), "adapt=null", "parallel.exchange=pairwise"]

@@ -9,7 +9,7 @@ from weald.engine import path_argument
 from weald.errors import Exit
 from weald.folder.documents import Document
 from weald.folder.run_folder import RunFolder
-from weald.supervisor.verdict import LOST, Verdict
+from weald.verdict import LOST, Verdict
 
 _LONGEST_LIST = 4
 

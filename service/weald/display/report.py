@@ -12,12 +12,11 @@ from weald.display.ending import recoveries_clause, result_lines
 from weald.display.position import Position
 from weald.display.wording import count, duration
 from weald.engine import path_argument
-from weald.errors import WealdError
 from weald.folder.documents import Document
 from weald.folder.events import latest_launch
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import Status, status_of
 from weald.launchers import JobRecord
+from weald.launchers.status import Status, status_of
 
 
 def show_report(folder: RunFolder, as_json: bool) -> None:
@@ -43,11 +42,8 @@ def show_report(folder: RunFolder, as_json: bool) -> None:
 
 
 def _job_id(folder: RunFolder) -> str | None:
-    try:
-        record = JobRecord.load(folder)
-    except WealdError:
-        return None
-    return record.handle.partition(":")[0] if record and record.launcher == "slurm" else None
+    record = JobRecord.load_if_sound(folder)
+    return record.number if record and record.launcher == "slurm" else None
 
 
 def _details(folder: RunFolder, status: Status, summary: Document, job_id: object) -> Iterator[str]:

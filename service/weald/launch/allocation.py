@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from weald.errors import WealdError
-from weald.launchers.slurm_client import call
+from weald.launch.slurm_client import call
 
 _PATIENCE_SECONDS = 15.0
 # A star marks a node that does not respond. A draining node still serves its jobs.

@@ -1,6 +1,5 @@
 """Runs the engine of a container image, with the user's files in their usual places."""
 
-import getpass
 import os
 import shlex
 import shutil
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from weald.errors import Exit, WealdError
 from weald.launch.mpi import Command
+from weald.launch.user import user_name
 
 ENGINE = Path("/opt/weald/bin/weald-engine")
 
@@ -56,7 +56,7 @@ def _charliecloud(
         _make_mount_point(image, mount)
         words.append(f"--bind={mount}:{mount}")
     words += [f"--cd={Path.cwd()}", "--unset-env=LD_*", *options, str(image), "--", str(ENGINE)]
-    return Command(words, {"USER": _user()})
+    return Command(words, {"USER": user_name()})
 
 
 def _apptainer(
@@ -131,10 +131,3 @@ def _runtime(names: Sequence[str], need: str, environment: Mapping[str, str]) ->
     raise WealdError(
         f"{need}, but {names[0]} is not on the PATH. Install it, or load its module.", Exit.SYSTEM
     )
-
-
-def _user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return str(os.getuid())

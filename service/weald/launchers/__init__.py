@@ -5,6 +5,7 @@ from weald.launchers.launcher import JobState, Launcher
 from weald.launchers.record import JobRecord
 from weald.launchers.registry import available_launchers, launcher_named, stop
 from weald.launchers.site import SiteProfile
+from weald.launchers.submission import start
 
 __all__ = [
     "Job",
@@ -14,5 +15,6 @@ __all__ = [
     "SiteProfile",
     "available_launchers",
     "launcher_named",
+    "start",
     "stop",
 ]

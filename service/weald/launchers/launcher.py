@@ -3,6 +3,7 @@
 from enum import Enum
 from typing import Protocol
 
+from weald.launch.mpi import Command
 from weald.launchers.job import Job
 
 
@@ -22,10 +23,10 @@ class Launcher(Protocol):
 
     def is_available(self) -> bool: ...
 
-    def start(self, job: Job) -> str:
-        """Returns the handle at once. Raises WealdError, in the scheduler's words if it refuses.
+    def hand_over(self, job: Job, command: Command) -> str:
+        """Has `command` run for `job`, and returns the handle at once. Only `start` calls this.
 
-        The job's folder is created if need be, and its stale requests are cleared.
+        Raises WealdError, in the scheduler's words if it refuses.
         """
 
     def state(self, handle: str) -> JobState:

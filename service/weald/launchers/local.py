@@ -11,7 +11,6 @@ from pathlib import Path
 from weald.launch.mpi import Command
 from weald.launchers.job import Job
 from weald.launchers.launcher import JobState
-from weald.launchers.submission import submit
 
 _START_TIME_FIELD = 19  # Of /proc/PID/stat, counted from the state.
 
@@ -24,22 +23,19 @@ class LocalLauncher:
     def is_available(self) -> bool:
         return True
 
-    def start(self, job: Job) -> str:
-        def detach(command: Command) -> str:
-            with job.folder.job_output.open("ab") as output:
-                process = subprocess.Popen(
-                    command.words,
-                    env=command.environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=subprocess.STDOUT,
-                    start_new_session=True,
-                )
-            handle = f"{process.pid}:{_start_time(str(process.pid))}:{socket.gethostname()}"
-            threading.Thread(target=process.wait, daemon=True).start()  # Leaves no zombie.
-            return handle
-
-        return submit(self.name, job, detach)
+    def hand_over(self, job: Job, command: Command) -> str:
+        with job.folder.job_output.open("ab") as output:
+            process = subprocess.Popen(
+                command.words,
+                env=command.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        handle = f"{process.pid}:{_start_time(str(process.pid))}:{socket.gethostname()}"
+        threading.Thread(target=process.wait, daemon=True).start()  # Leaves no zombie.
+        return handle
 
     def state(self, handle: str) -> JobState:
         match handle.split(":", 2):

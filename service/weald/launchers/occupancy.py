@@ -12,6 +12,7 @@ from weald.folder.run_folder import RunFolder
 from weald.launchers.job import Job
 from weald.launchers.launcher import JobState
 from weald.launchers.record import JobRecord
+from weald.launchers.registry import launcher_named
 
 
 @contextlib.contextmanager
@@ -63,8 +64,6 @@ def _expect_room(job: Job) -> None:
 
 
 def _expect_no_job(folder: RunFolder) -> None:
-    from weald.launchers.registry import launcher_named  # Every launcher imports this file.
-
     record = JobRecord.load(folder)
     if record is None or record.failure is not None or folder.cancelled.exists():
         return

@@ -40,10 +40,15 @@ class JobRecord:
         return self.handle == TICKET
 
     @property
+    def number(self) -> str:
+        """Of the process, or of the scheduler's job."""
+        return self.handle.partition(":")[0]
+
+    @property
     def title(self) -> str:
         if self.is_ticket:
             return f"The job {TICKET}"
-        return _TITLES[self.launcher].format(self.handle.partition(":")[0])
+        return _TITLES[self.launcher].format(self.number)
 
     def has_begun(self, summary: Document) -> bool:
         """Whether an engine has worked in the folder since the job was submitted."""
@@ -74,6 +79,14 @@ class JobRecord:
                 f"{folder.job} is damaged, or newer than version {_VERSION}, which this weald "
                 "reads. Use a newer weald, or remove the file once its job has ended."
             ) from error
+
+    @classmethod
+    def load_if_sound(cls, folder: RunFolder) -> "JobRecord | None":
+        """For those who only look: a damaged record counts as none."""
+        try:
+            return cls.load(folder)
+        except WealdError:
+            return None
 
     @staticmethod
     def remove(folder: RunFolder) -> None:

@@ -6,19 +6,17 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from weald.errors import Exit, WealdError
 from weald.launch.mpi import Command
-from weald.launch.settings import LaunchSettings
+from weald.launch.slurm_client import call
 from weald.launchers.durations import parse_time_limit
 from weald.launchers.frequency import slurm_frequency
 from weald.launchers.job import Job
 from weald.launchers.launcher import JobState
 from weald.launchers.plan import plan_for
 from weald.launchers.site import SiteProfile
-from weald.launchers.slurm_client import Queue, ask_states, call, state_for
-from weald.launchers.submission import submit
+from weald.launchers.slurm_queue import Queue, ask_states, state_for
 
 # Every job has this same script, so nothing that a user wrote is ever read by a shell. Until weald
 # has its handler, the signal must not kill it.
@@ -45,36 +43,21 @@ class SlurmLauncher:
     def is_available(self) -> bool:
         return shutil.which("sbatch") is not None
 
-    def start(self, job: Job) -> str:
+    def hand_over(self, job: Job, command: Command) -> str:
         site = SiteProfile.load()
-        goes_on = job.case is None or job.resume
-        last = LaunchSettings.load(job.folder) if goes_on else LaunchSettings()
-        job = replace(
-            job.absolute(),
-            ranks=job.ranks or last.ranks,
-            threads=job.threads or last.threads,
-            time=job.time or last.time,
-            account=job.account or last.account,
-            partition=job.partition or last.partition,
-            cpu_frequency=job.cpu_frequency or last.cpu_frequency,
-        )
         name = "weald-" + re.sub(r"[^A-Za-z0-9_.-]+", "_", job.folder.path.name)[:60]
         plan = plan_for(job, lambda _: None)  # The job will give the warnings when it starts.
         tasks = plan.layout().processes(plan.settings.ranks)
         flags = [*site.options, f"--ntasks={tasks}", *_flags(job, site), f"--job-name={name}"]
-
-        def sbatch(command: Command) -> str:
-            environment = _environment(command.environment, site)
-            with tempfile.NamedTemporaryFile("w", prefix="weald-", suffix=".sh") as script:
-                script.write(_SCRIPT)
-                script.flush()
-                arguments = [str(job.folder.job_output), *command.words]
-                answer = call(["sbatch", *flags, script.name, *arguments], environment)
-            if number := re.search(r"^([0-9]+)(;.*)?$", answer, re.MULTILINE):
-                return f"{number[1]}:{name}"
-            raise WealdError(f"sbatch gave no job number, but: {answer.strip()}", Exit.SYSTEM)
-
-        return submit(self.name, job, sbatch)
+        environment = _environment(command.environment, site)
+        with tempfile.NamedTemporaryFile("w", prefix="weald-", suffix=".sh") as script:
+            script.write(_SCRIPT)
+            script.flush()
+            arguments = [str(job.folder.job_output), *command.words]
+            answer = call(["sbatch", *flags, script.name, *arguments], environment)
+        if number := re.search(r"^([0-9]+)(;.*)?$", answer, re.MULTILINE):
+            return f"{number[1]}:{name}"
+        raise WealdError(f"sbatch gave no job number, but: {answer.strip()}", Exit.SYSTEM)
 
     def state(self, handle: str) -> JobState:
         return self._queue.state(handle) if _HANDLE.fullmatch(handle) else JobState.ENDED

@@ -4,7 +4,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from weald.folder.documents import Document
-from weald.server.inputs import Parcel, read_case
+from weald.parcel import Parcel, read_case
 
 
 def examples_in(root: Path) -> list[Document]:

@@ -18,12 +18,12 @@ from weald.display import console
 from weald.errors import WealdError
 from weald.folder.run_folder import RunFolder
 from weald.installation import Installation
+from weald.launch.user import user_name
 from weald.server.home import Home
 from weald.server.service import Service
 from weald.server.settings import Settings
 from weald.server.web.app import make_app
 from weald.server.web.credentials import Credentials
-from weald.server.web.launch_routes import user_name
 from weald.server.web.pages import Pages
 
 _USUAL_PORT = 8642

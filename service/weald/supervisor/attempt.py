@@ -7,27 +7,20 @@ import time
 from weald.errors import Exit
 from weald.folder.events import BEGINNINGS, Event
 from weald.launch.mpi import Command
+from weald.supervisor.diagnosis import diagnose
 from weald.supervisor.job import Job
 from weald.supervisor.loss import Loss, Notices, named_by
 from weald.supervisor.record import Record
 from weald.supervisor.roster import Member, Roster
 from weald.supervisor.signals import Requests
 from weald.supervisor.transcript import Transcript
-from weald.supervisor.verdict import (
-    KILLED,
-    LOST,
-    TERMINATED,
-    Verdict,
-    death_by_signal,
-    diagnose,
-)
 from weald.supervisor.watchdog import Alarm, Clock, Watchdog
+from weald.verdict import KILLED, LOST, ORDERLY_CODES, TERMINATED, Verdict, death_by_signal
 
 _POLL_SECONDS = 0.05
 _ROLL_CALL_SECONDS = 0.5
 _LINGER_SECONDS = 30.0  # After an ending only MPI's shutdown is left, and that can hang.
 _LAST_WORDS_SECONDS = 1.0  # After a death, for its reasons to come through the launcher.
-_CODES = {"completed": Exit.COMPLETED, "stopped": Exit.STOPPED}
 
 
 class Attempt:
@@ -152,8 +145,8 @@ class Attempt:
     def _judge(self, status: int | None, requests: Requests) -> Verdict:
         """`status` is the launcher's, or None if it had to be ended."""
         said, words, end = self._transcript.verdict, self._transcript.words, self._record.end
-        if end is not None and end.get("status") in _CODES:
-            return said if said and not said.failed else Verdict(_CODES[end["status"]])
+        if end is not None and end.get("status") in ORDERLY_CODES:
+            return said if said and not said.failed else Verdict(ORDERLY_CODES[end["status"]])
         # A rank may crash over the memory of a dead one, before the launcher has ended it.
         is_killed = any(it.is_first_cause and it.signal == signal.SIGKILL for it in words.deaths)
         if said is not None and said.reason == "defect" and is_killed and end is None:

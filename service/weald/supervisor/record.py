@@ -11,7 +11,7 @@ from weald.folder.run_folder import RunFolder
 from weald.launch.settings import LaunchSettings
 from weald.supervisor.signals import Requests
 from weald.supervisor.transcript import Transcript
-from weald.supervisor.verdict import Verdict
+from weald.verdict import Verdict
 
 _POSITIONS = (*BEGINNINGS, "step")
 

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 
 from weald.errors import WealdError
-from weald.launch.commands import Commands
 from weald.launch.mpi import Command
+from weald.supervisor.commands import Commands
 from weald.supervisor.job import Job
 
 _PATIENCE_SECONDS = 20.0

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from weald.display.progress import Progress
 from weald.errors import Exit, WealdError
 from weald.folder import liveness
-from weald.launch.commands import Commands
 from weald.launch.mpi import Command
 from weald.launchers.plan import Plan
 from weald.supervisor.attempt import Attempt
 from weald.supervisor.budget import Budget
+from weald.supervisor.commands import Commands
 from weald.supervisor.record import Record
 from weald.supervisor.signals import Requests
 from weald.supervisor.stores import remove_stores
 from weald.supervisor.transcript import Transcript
-from weald.supervisor.verdict import KILLED, LAUNCH, LOST, TERMINATED, Verdict
 from weald.supervisor.watchdog import Clock, Watchdog
+from weald.verdict import KILLED, LAUNCH, LOST, TERMINATED, Verdict
 
 _POLL_SECONDS = 0.01
 _LOCK_SECONDS = 120.0  # A file server keeps the lock of a dead node for up to 90 s.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from weald.folder.documents import Document, parse_document
 from weald.supervisor.launcher_words import LauncherWords
-from weald.supervisor.verdict import Verdict, parse_verdict
+from weald.verdict import Verdict, parse_verdict
 
 _NOTICE_MARKER = "weald-notice "
 _LAST_LINES = 30

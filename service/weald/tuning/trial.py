@@ -9,13 +9,13 @@ from weald.display.progress import Progress
 from weald.errors import Exit, WealdError
 from weald.folder.documents import Document
 from weald.folder.events import Event
-from weald.launch.commands import Commands
 from weald.launchers.job import Job
 from weald.launchers.occupancy import occupy
 from weald.launchers.plan import plan_for
+from weald.supervisor.commands import Commands
 from weald.supervisor.signals import Requests
 from weald.supervisor.supervisor import Supervisor
-from weald.supervisor.verdict import Verdict
+from weald.verdict import Verdict
 
 _UNTIMED = ("checkpoint", "faults", "resilience", "time.walltime", "time.steady")
 

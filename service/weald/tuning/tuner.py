@@ -1,6 +1,5 @@
 """Tries the methods on each solve of a case in turn."""
 
-import json
 import math
 import os
 from collections.abc import Sequence
@@ -8,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from weald import engine
-from weald.display import console, tuning
+from weald.display import console
 from weald.errors import Exit, WealdError, unknown_name
 from weald.folder.documents import Document
 from weald.folder.run_folder import RunFolder
 from weald.launchers.job import Job
 from weald.launchers.plan import plan_for
 from weald.supervisor.signals import Requests
+from weald.tuning import table
 from weald.tuning.methods import GOALS, JACOBI, METHODS, OWN, Method
 from weald.tuning.ranking import seconds_charged, winner_of
 from weald.tuning.trial import Trial, run_trial, shortened
@@ -48,7 +48,7 @@ class Tuner:
             if solve not in solves:
                 raise unknown_name("solve", solve, solves)
         winners = {solve: self._tune(solve) for solve in dict.fromkeys(wanted or solves)}
-        tuning.show_winners(winners, self._job.folder.path)
+        table.show_winners(winners, self._job.folder.path)
 
     def write(self, file: Path) -> None:
         overrides = [*self._job.overrides, *self._choices]
@@ -58,7 +58,7 @@ class Tuner:
     def _tune(self, solve: str) -> Document:
         key = f"physics.solvers.{solve}"
         present = self._expanded(f"{key}.history=true")["physics"]["solvers"][solve]
-        tuning.show_heading(solve)
+        table.show_heading(solve)
         trials = self._try_all(solve, present)
         seconds = {
             method: seconds_charged(trial, solve, self._case)
@@ -69,7 +69,7 @@ class Tuner:
             verdict = trials[OWN].verdict
             raise WealdError(f"No solver got through the trial.\n{verdict.message}", verdict.code)
         winner = winner_of(seconds)
-        tuning.show_verdict(winner, seconds)
+        table.show_verdict(winner, seconds)
         self._choices += winner.overrides(solve, present) or [f"{key}.type={present['type']}"]
         goals = {name: present[name] for name in GOALS}
         return (winner.options or {k: v for k, v in present.items() if k != "history"}) | goals
@@ -89,10 +89,10 @@ class Tuner:
             if trial.is_whole and solve not in trial.summary.get("solves", {}):
                 raise WealdError(f"{self._path}: the {solve} solve never ran. Raise --steps.")
             trials[method] = trial
-            tuning.show_trial(method, trial, solve)
+            table.show_trial(method, trial, solve)
             if method is JACOBI and trial.is_whole and "time" in self._case:
                 is_easy = trial.cost_of(solve)["peak_iterations"] <= _FEW_ITERATIONS
-        tuning.show_skipped([method for method in METHODS if method not in trials])
+        table.show_skipped([method for method in METHODS if method not in trials])
         return trials
 
     def _job_for(self, method: Method, solve: str, present: Document) -> Job:
@@ -102,11 +102,8 @@ class Tuner:
         return replace(self._job, folder=folder, overrides=overrides)
 
     def _expanded(self, *overrides: str) -> Document:
-        text = engine.answer(
-            "expand", self._path, [*self._job.overrides, *overrides], self._settings
-        )
-        case: Document = json.loads(engine.last_line(text))
-        return case
+        changes = [*self._job.overrides, *overrides]
+        return engine.document("expand", self._path, changes, self._settings)
 
 
 def expect_sound(case: Path, best: Path | None, folder: Path) -> None:

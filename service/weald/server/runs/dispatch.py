@@ -1,8 +1,8 @@
 """Hands queued jobs to their launchers."""
 
+from weald import launchers
 from weald.errors import WealdError
 from weald.folder import claim
-from weald.launchers import launcher_named
 from weald.server.runs import ticket
 from weald.server.runs.queue import Entry, Queue
 from weald.server.runs.register import Register
@@ -47,7 +47,7 @@ class Dispatcher:
                 return False
             try:
                 job = entry.order.job(run.folder, self._settings)
-                launcher_named(entry.order.launcher).start(job)
+                launchers.start(entry.order.launcher, job)
             except (WealdError, OSError) as error:
                 ticket.refuse(run.folder, entry.order, str(error))
             self._queue.remove(entry.folder)

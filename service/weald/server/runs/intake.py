@@ -10,8 +10,8 @@ from pathlib import Path
 
 from weald.folder.documents import Document
 from weald.launch.layout import Layout
+from weald.parcel import objection_to
 from weald.server import inquiry
-from weald.server.inputs import objection_to
 from weald.server.refusal import invalid
 from weald.server.runs.discovery import slug
 from weald.server.runs.order import Order, Submission

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from weald.folder.documents import parse_document
 from weald.folder.run_folder import RunFolder
-from weald.folder.status import Status, status_of
+from weald.launchers import JobRecord
+from weald.launchers.status import Status, status_of
 from weald.server.runs.order import SUBMISSION, Submission
 from weald.server.runs.queue import Entry
-from weald.server.runs.ticket import has_live_job, is_ticket, job_record
+from weald.server.runs.ticket import has_live_job, is_ticket
 
 _LARGEST_DOCUMENT_BYTES = 64 << 20
 _LONGEST_MESSAGE = 4000
@@ -62,7 +63,7 @@ def irregularity(folder: RunFolder) -> str | None:
 
 def observe(folder: RunFolder, entry: Entry | None) -> Observation:
     """`entry` is the folder's place in the queue, and overrides what the folder says."""
-    record, submission = job_record(folder), Submission.load(folder.path)
+    record, submission = JobRecord.load_if_sound(folder), Submission.load(folder.path)
     if entry is not None:
         status = _WAITING if entry.order.launcher == "local" else _SUBMITTING
     else:
@@ -80,7 +81,7 @@ def observe(folder: RunFolder, entry: Entry | None) -> Observation:
     if record is not None and not is_ticket(record):
         launcher, ranks = record.launcher, record.job.ranks or ranks
         threads = record.job.threads or threads
-        job_id = None if launcher == "local" else record.handle.partition(":")[0] or None
+        job_id = None if launcher == "local" else record.number or None
     elif order is not None and (entry is not None or not summary):
         launcher, ranks, job_id = order.launcher, order.ranks, None
         threads = order.threads

@@ -10,6 +10,7 @@ from pathlib import Path
 from weald.folder.documents import Document
 from weald.folder.events import find_last
 from weald.folder.run_folder import RunFolder
+from weald.launchers import JobRecord
 from weald.server.history.index import Index, Indexes
 from weald.server.history.tally import Tally
 from weald.server.runs import ticket
@@ -111,7 +112,7 @@ class Run:
         """
         if (entry := self._queue.get(self.place)) is None:
             return None
-        record = ticket.job_record(self.folder)
+        record = JobRecord.load_if_sound(self.folder)
         has_new_job = record is not None and record.token != entry.token
         has_started = self._find_start(entry.earlier_bytes)[0] is not None
         if has_new_job or has_started or self.folder.cancelled.exists():

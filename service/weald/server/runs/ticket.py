@@ -6,7 +6,6 @@ The job's launcher puts its own record in the ticket's place.
 import os
 from pathlib import Path
 
-from weald.errors import WealdError
 from weald.folder import requests
 from weald.folder.run_folder import RunFolder
 from weald.launchers import Job, JobRecord, JobState, launcher_named
@@ -22,7 +21,9 @@ def issue(folder: RunFolder, order: Order) -> str:
 
 
 def cancel(folder: RunFolder, order: Order) -> None:
-    if not is_ticket(job_record(folder)):  # The folder's last job took it along as it ended.
+    if not is_ticket(
+        JobRecord.load_if_sound(folder)
+    ):  # The folder's last job took it along as it ended.
         issue(folder, order)
     folder.cancelled.touch()
 
@@ -33,13 +34,6 @@ def refuse(folder: RunFolder, order: Order, message: str) -> None:
 
 def is_ticket(record: JobRecord | None) -> bool:
     return record is not None and record.is_ticket
-
-
-def job_record(folder: RunFolder) -> JobRecord | None:
-    try:
-        return JobRecord.load(folder)
-    except WealdError:
-        return None
 
 
 def has_live_job(record: JobRecord | None) -> bool:

@@ -1,8 +1,6 @@
 """The routes that the editor needs, and those that start and steer runs."""
 
 import asyncio
-import getpass
-import os
 import socket
 from functools import cache
 from http import HTTPStatus
@@ -13,6 +11,7 @@ from starlette.responses import Response
 
 from weald import __version__
 from weald.installation import Installation
+from weald.launch.user import user_name
 from weald.launchers import available_launchers
 from weald.server import inquiry
 from weald.server.examples import examples_in
@@ -93,10 +92,3 @@ def launch_routes(service: Service) -> APIRouter:
         return Json(row, HTTPStatus.ACCEPTED)
 
     return router
-
-
-def user_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container's user may have no name.
-        return str(os.getuid())

@@ -1,16 +1,15 @@
-"""Calls Slurm's commands, with arguments and never through a shell."""
+"""Asks Slurm how jobs are doing."""
 
 import math
-import subprocess
 import threading
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 
-from weald.errors import Exit, WealdError
+from weald.errors import WealdError
+from weald.launch.slurm_client import call
 from weald.launchers.launcher import JobState
 
-_PATIENCE_SECONDS = 120.0
-_QUEUE_PATIENCE_SECONDS = 15.0
+_PATIENCE_SECONDS = 15.0
 _FRESH_SECONDS = 5.0
 _ENDED = {
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL"),
@@ -22,41 +21,12 @@ _WAITING = {
 }
 
 
-def call(
-    words: Sequence[str],
-    environment: Mapping[str, str] | None = None,
-    patience: float = _PATIENCE_SECONDS,
-) -> str:
-    """What the command prints. Raises WealdError with its own words if it fails."""
-    try:
-        done = subprocess.run(
-            words,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            timeout=patience,
-            check=False,
-        )
-    except OSError as error:
-        message = f"Cannot start {words[0]}: {error.strerror}. Is this a Slurm cluster?"
-        raise WealdError(message, Exit.SYSTEM) from error
-    except subprocess.TimeoutExpired as error:
-        raise WealdError(f"{words[0]} gave no answer in {patience:g} s.", Exit.SYSTEM) from error
-    except ValueError as error:
-        raise WealdError(f"{words[0]} cannot take these arguments: {error}.") from error
-    if done.returncode != 0:
-        message = done.stderr.strip() or f"{words[0]} exited with status {done.returncode}."
-        raise WealdError(message, Exit.SYSTEM)
-    return done.stdout
-
-
 def ask_states(handles: Collection[str]) -> dict[str, str]:
     """Slurm's word for the state of each job ID:NAME that it still remembers."""
     numbers = ",".join(handle.partition(":")[0] for handle in handles)
     words = ["squeue", "--noheader", "--states=all", f"--jobs={numbers}", "--format=%i:%j %T"]
     try:
-        lines = call(words, patience=_QUEUE_PATIENCE_SECONDS).splitlines()
+        lines = call(words, patience=_PATIENCE_SECONDS).splitlines()
     except WealdError as error:
         if "Invalid job id" in str(error):
             return {}

@@ -4,18 +4,18 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from weald.client.connection import Client, UnreachableError
 from weald.display import console
-from weald.display.ending import recoveries_clause
+from weald.display.choice import choose_progress
+from weald.display.ending import recoveries_clause, result_lines
 from weald.display.progress import Progress
-from weald.display.progress_lines import ProgressLines
 from weald.display.wording import duration
 from weald.errors import Exit
 from weald.folder.documents import Document
-from weald.server.client import Client, UnreachableError
+from weald.verdict import ORDERLY_CODES
 
 _PATIENCE_SECONDS = 300.0
 _RETRY_SECONDS = 0.5
-_CODES = {"completed": Exit.COMPLETED, "stopped": Exit.STOPPED}
 _CODES_OF_FAILURES = {
     "defect": Exit.DEFECT,
     "input": Exit.BAD_INPUT,
@@ -27,13 +27,13 @@ _CODES_OF_FAILURES = {
 def follow_run(client: Client, run: Document) -> int:
     """Returns the exit code that `weald run` would have had."""
     try:
-        with closing(_choose_progress(run)) as progress:
+        with closing(choose_progress(Path(run["folder"]), run["ranks"])) as progress:
             run = _until_ended(client, run["id"], progress)
     except KeyboardInterrupt:
         console.say(f"No longer following. {run['id']} goes on.")
         return Exit.KILLED
     _show_ending(run)
-    return _CODES.get(run["status"], _CODES_OF_FAILURES.get(run["reason"], Exit.SYSTEM))
+    return ORDERLY_CODES.get(run["status"], _CODES_OF_FAILURES.get(run["reason"], Exit.SYSTEM))
 
 
 def _until_ended(client: Client, run_id: str, progress: Progress) -> Document:
@@ -59,14 +59,6 @@ def _until_ended(client: Client, run_id: str, progress: Progress) -> Document:
         time.sleep(_RETRY_SECONDS)
 
 
-def _choose_progress(run: Document) -> Progress:
-    if not console.is_interactive():
-        return ProgressLines(Path(run["folder"]), run["ranks"])
-    from weald.display.progress_bar import ProgressBar
-
-    return ProgressBar(Path(run["folder"]), run["ranks"])
-
-
 def _show_ending(run: Document) -> None:
     if run["status"] == "failed":
         console.complain(run["message"] or f"The run failed ({run['reason']}).")
@@ -76,7 +68,5 @@ def _show_ending(run: Document) -> None:
     headline += f" after {duration(run['seconds'])}" if run["seconds"] else ""
     headline += recoveries_clause(run["summary"])
     console.say(f"{headline}. {run['message']}".strip())
-    for name, values in (run["summary"].get("results") or {}).items():
-        numbers = [f"{key} = {x:.8g}" for key, x in values.items() if isinstance(x, int | float)]
-        if numbers:
-            console.say(f"  {name}: {', '.join(numbers)}")
+    for line in result_lines(run["summary"]):
+        console.say(line)

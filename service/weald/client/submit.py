@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from weald import engine
+from weald.client.connection import Client
+from weald.client.follow import follow_run
 from weald.display import console
 from weald.errors import Exit, WealdError
 from weald.folder.documents import Document
-from weald.server.client import Client
-from weald.server.follow import follow_run
-from weald.server.inputs import Parcel, read_case
+from weald.parcel import Parcel, read_case
 
 
 def submit(

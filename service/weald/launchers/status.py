@@ -1,14 +1,14 @@
 """How a run is doing: its summary, corrected by what its lock and its launcher say."""
 
-import contextlib
 import os
 from dataclasses import dataclass
 
-from weald.errors import WealdError
 from weald.folder import claim, liveness
 from weald.folder.documents import Document
 from weald.folder.run_folder import RunFolder
-from weald.launchers import JobRecord, JobState, launcher_named
+from weald.launchers.launcher import JobState
+from weald.launchers.record import JobRecord
+from weald.launchers.registry import launcher_named
 
 _ENDINGS = ("completed", "stopped", "failed")
 _LAST_WORDS_BYTES = 2000
@@ -40,10 +40,7 @@ _UNREADABLE = Status("failed", "unreadable", "summary.json is missing or damaged
 
 def status_of(folder: RunFolder) -> Status:
     """Never raises and never writes. For a finished run it reads one small file."""
-    try:
-        record = JobRecord.load(folder)
-    except WealdError:
-        record = None
+    record = JobRecord.load_if_sound(folder)
     return (record and _by_job(folder, record)) or _by_summary(folder)
 
 
@@ -72,9 +69,9 @@ def _by_job(folder: RunFolder, record: JobRecord) -> Status | None:
 
 
 def _never_began(folder: RunFolder, record: JobRecord) -> Status:
-    with contextlib.suppress(WealdError):  # The job may have left its last word since.
-        if failure := (JobRecord.load(folder) or record).failure:
-            return Status("failed", failure.reason, failure.message)
+    # The job may have left its last word since.
+    if failure := (JobRecord.load_if_sound(folder) or record).failure:
+        return Status("failed", failure.reason, failure.message)
     was_cancelled = launcher_named(record.launcher).was_cancelled(record.handle)
     if was_cancelled or os.path.exists(folder.cancelled):
         return _CANCELLED

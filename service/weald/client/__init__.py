@@ -1,0 +1,1 @@
+"""`weald submit`: the command line as a client of a service."""
