@@ -16,7 +16,9 @@ LINT_PACKAGES := clang-format-19 clang-tidy-19
 
 VENV := $(BUILD)/venv
 WEALD := $(BUILD)/bin/weald
-PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check
+# Only what weald depends on: CMake builds the engine, and a path file finds the command line.
+PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check \
+  --config-settings=wheel.cmake=false --config-settings=wheel.exclude=weald
 PYTEST := WEALD=$(WEALD) $(VENV)/bin/python -m pytest
 INSTALL := $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install_packages.sh,:)
 
@@ -96,7 +98,7 @@ docs: engine ## Write docs/plugins.md from the plugins' declarations
 	$(VENV)/bin/python scripts/reference.py $(WEALD) docs/plugins.md
 
 clean: ## Remove the build and its Python environment; runs/ stays
-	rm -rf $(BUILD) service/*.egg-info .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(BUILD) build-wheel .mypy_cache .pytest_cache .ruff_cache
 
 build-packages:
 	@$(INSTALL) $(BUILD_PACKAGES)
@@ -111,12 +113,14 @@ $(BUILD)/build.ninja: CMakePresets.json $(VENV)/.runtime
 $(VENV)/.runtime: pyproject.toml | build-packages
 	@echo "Installing the command line's Python packages into $(VENV)"
 	$(PYTHON) -m venv $(VENV)
-	$(PIP_INSTALL) --editable .
+	$(PIP_INSTALL) .
+	echo "$(CURDIR)/service" >"$$($(VENV)/bin/python -c \
+	  'import sysconfig; print(sysconfig.get_path("purelib"))')/weald.pth"
 	@touch $@
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.runtime
 	@echo "Installing the Python packages of \`make $*\` into $(VENV)"
-	$(PIP_INSTALL) --editable '.[$*]'
+	$(PIP_INSTALL) '.[$*]'
 	@touch $@
 
 # Each of these adds its part's prerequisites to the targets above.

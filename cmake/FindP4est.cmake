@@ -5,8 +5,7 @@ find_library(P4est_SC_LIBRARY sc)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(P4est
-  REQUIRED_VARS P4est_LIBRARY P4est_SC_LIBRARY P4est_INCLUDE_DIR
-  REASON_FAILURE_MESSAGE "Install libp4est-dev.")
+  REQUIRED_VARS P4est_LIBRARY P4est_SC_LIBRARY P4est_INCLUDE_DIR)
 
 if(P4est_FOUND AND NOT TARGET P4est::P4est)
   add_library(P4est::P4est INTERFACE IMPORTED)

@@ -2,7 +2,7 @@
 # The recipe of the weald image. The Dockerfile, the Apptainer definition and `make image` all
 # call it, as root in a bare Debian 12, in two stages:
 #
-#   build.sh compile   builds the checkout that holds this script, and installs it in /opt/weald
+#   build.sh compile   has pip install the checkout that holds this script in /opt/weald
 #   build.sh finish    makes a system that has only /opt/weald ready to run it
 #
 # Outside, `build.sh sources` writes a tar archive of what `compile` needs to standard output.
@@ -17,22 +17,17 @@ export DEBIAN_FRONTEND=noninteractive
 sources() {
   tar --create --directory "$checkout" --owner=0 --group=0 \
     --exclude=node_modules --exclude=__pycache__ --exclude='*.egg-info' --exclude='*.sif' \
-    CMakeLists.txt CMakePresets.json LICENSE Makefile pyproject.toml \
+    CMakeLists.txt LICENSE Makefile README.md pyproject.toml \
     cmake configs containers dashboard engine mk plugins scripts service templates tools
 }
 
 compile() {
-  case $(uname -m) in
-    x86_64) portable=x86-64-v3 ;;
-    aarch64) portable=armv8-a ;;
-    *) portable=native ;;
-  esac
   cd "$checkout"
   scripts/install_packages.sh make ca-certificates
-  make build-packages
-  cmake --preset release -DWEALD_TESTS=OFF -DWEALD_ARCHITECTURE="${ARCHITECTURE:-$portable}"
-  make build JOBS="${JOBS:-$(nproc)}"
-  cmake --install build --prefix $prefix --strip
+  make build-packages node-packages
+  python3 -m venv $prefix
+  WEALD_ARCHITECTURE="${ARCHITECTURE:-portable}" CMAKE_BUILD_PARALLEL_LEVEL="${JOBS:-$(nproc)}" \
+    $prefix/bin/pip install --verbose --no-cache-dir --disable-pip-version-check .
   mkdir -p $notes
   cp containers/build.sh $notes
   libraries >$notes/libraries.txt
@@ -44,7 +39,7 @@ libraries() (
   mkdir debian
   touch debian/control
   dpkg-shlibdeps --warnings=0 -dDepends -Tfound \
-    $prefix/bin/weald-engine $prefix/bin/weald-manifest $prefix/lib/weald/plugins/*.so 2>log ||
+    $prefix/bin/weald-* $prefix/lib/weald/plugins/*.so 2>log ||
     { cat log >&2 && exit 1; }
   sed -n 's/^shlibs:Depends=//p' found
 )
@@ -62,7 +57,7 @@ finish() {
   # Charliecloud mounts only on folders that exist, and a shared image may be read-only.
   mkdir -p /gpfs /lustre /nfs /project /projects /scratch /users /work
   # A plugin that lacks a library would otherwise fail only once a case chooses it.
-  if ldd $prefix/bin/weald-engine $prefix/lib/weald/plugins/*.so | grep 'not found'; then
+  if ldd $prefix/bin/weald-* $prefix/lib/weald/plugins/*.so | grep 'not found'; then
     exit 1
   fi
   weald --version

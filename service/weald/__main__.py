@@ -1,5 +1,15 @@
-"""Makes `python -m weald` the `weald` command."""
+"""The `weald` command as pip installs it, and `python -m weald`."""
 
-from weald.cli.app import main
+from weald.errors import Exit
 
-main()
+
+def main() -> None:
+    try:
+        from weald.cli import app
+    except KeyboardInterrupt:
+        raise SystemExit(Exit.KILLED) from None
+    app.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""Where the parts of weald are. A build tree and an installed tree have the same layout."""
+"""Where the parts of weald are. A build folder and every kind of installation have the same layout."""
 
 import os
 import shutil
@@ -11,16 +11,23 @@ from weald.errors import Exit, WealdError
 
 @dataclass(frozen=True)
 class Installation:
-    """One prefix, and the launcher of the MPI that its engine was built with."""
+    """The folder that holds `bin/weald-engine`, and all that belongs to it."""
 
     prefix: Path
-    mpiexec: str = "mpiexec"
 
     @classmethod
     def current(cls) -> "Installation":
         """The installation that `bin/weald` named, or else the nearest to this Python."""
-        prefix = os.environ.get("WEALD_PREFIX") or _nearest_prefix()
-        return cls(Path(prefix).absolute(), os.environ.get("WEALD_MPIEXEC") or cls.mpiexec)
+        return cls(Path(os.environ.get("WEALD_PREFIX") or _nearest_prefix()).absolute())
+
+    @property
+    def mpiexec(self) -> str:
+        """The launcher of the MPI that the engine was built with, if this machine has it."""
+        if named := os.environ.get("WEALD_MPIEXEC"):
+            return named
+        record = self.prefix / "lib/weald/mpiexec.txt"
+        recorded = os.fsdecode(record.read_bytes()).strip() if record.is_file() else ""
+        return recorded if os.path.isfile(recorded) else "mpiexec"
 
     @property
     def command(self) -> Path:
@@ -39,6 +46,23 @@ class Installation:
         return self.prefix / "bin/weald-fields"
 
     @property
+    def manifest_tool(self) -> Path:
+        return self._part("bin/weald-manifest")
+
+    @property
+    def plugins(self) -> Path:
+        return self._part("lib/weald/plugins")
+
+    @property
+    def headers(self) -> Path:
+        return self._part("include/weald")
+
+    @property
+    def dashboard(self) -> Path:
+        """It need not exist: the service works without."""
+        return self.prefix / "share/weald/dashboard"
+
+    @property
     def examples(self) -> Path:
         return self._part("share/weald/configs")
 
@@ -53,13 +77,18 @@ class Installation:
     def _part(self, relative: str) -> Path:
         path = self.prefix / relative
         if not path.exists():
-            raise WealdError(f"{path} is missing. Build weald with `make build`.", Exit.SYSTEM)
+            raise WealdError(
+                f"{path} is missing. Install weald again, or in a checkout run `make build`.",
+                Exit.SYSTEM,
+            )
         return path
 
 
 def _nearest_prefix() -> Path:
-    """For a script that imports weald: above its environment or this package, or on the PATH."""
+    """Above the `lib` that holds this package, around its environment, or on the PATH."""
     environment, command = Path(sys.prefix), shutil.which("weald")
-    places = [environment, environment.parent, *Path(__file__).resolve().parents]
+    above = Path(__file__).resolve().parents
+    places = [folder.parent for folder in above if folder.name in ("lib", "lib64")][:1]
+    places += [environment, environment.parent]
     places += [Path(command).resolve().parents[1]] if command else []
-    return next((it for it in places if (it / "bin/weald-engine").exists()), environment)
+    return next((it for it in places if (it / "bin/weald-engine").exists()), places[0])

@@ -22,14 +22,9 @@ def prefix(tmp_path):
     prefix = tmp_path / "pre fix $é"
     for folder in ("bin", "lib/cmake/weald", "share/weald/configs", "share/weald/templates"):
         (prefix / folder).mkdir(parents=True)
-    launcher = (ROOT / "cmake/weald.in").read_text()
-    for name, value in [
-        ("PROJECT_SOURCE_DIR", ROOT),
-        ("PROJECT_BINARY_DIR", prefix),
-        ("WEALD_PYTHON", sys.executable),
-        ("MPIEXEC_EXECUTABLE", "mpiexec"),
-    ]:
-        launcher = launcher.replace(f"@{name}@", str(value))
+    (prefix / "lib/weald").mkdir()
+    (prefix / "lib/weald/python").symlink_to(ROOT / "service")
+    launcher = (ROOT / "cmake/weald.in").read_text().replace("@WEALD_PYTHON@", sys.executable)
     write_script(prefix / "bin/weald", launcher)
     engine = shlex.join([sys.executable, str(FAKE_ENGINE)])
     write_script(prefix / "bin/weald-engine", f'#!/bin/sh\nexec {engine} "$@"\n')

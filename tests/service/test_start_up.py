@@ -1,6 +1,5 @@
-"""The scripts that start Python, filled in with a stand-in for the command line."""
+"""The script that starts Python, filled in with a stand-in for the command line."""
 
-import re
 import signal
 import subprocess
 import sys
@@ -8,10 +7,9 @@ from pathlib import Path
 
 import pytest
 
-SCRIPTS = Path(__file__).parents[2] / "cmake"
+SCRIPT = Path(__file__).parents[2] / "cmake/weald.in"
 
 
-@pytest.mark.parametrize("script", ["weald.in", "installed/weald.in"])
 @pytest.mark.parametrize(
     ("mishap", "code", "last_words"),
     [
@@ -19,13 +17,13 @@ SCRIPTS = Path(__file__).parents[2] / "cmake"
         ("raise ValueError('a defect')", 1, ["ValueError: a defect"]),
     ],
 )
-def test_only_ctrl_c_ends_an_import_silently(tmp_path, script, mishap, code, last_words):
-    for root in ("service", "lib/weald/python"):
-        (tmp_path / root / "weald/cli").mkdir(parents=True)
-        (tmp_path / root / "weald/__init__.py").touch()
-        (tmp_path / root / "weald/cli/app.py").write_text(f"import typer\n{mishap}")
-    text = re.sub(r"@\w+_PYTHON@", sys.executable, (SCRIPTS / script).read_text())
+def test_only_ctrl_c_ends_an_import_silently(tmp_path, mishap, code, last_words):
+    package = tmp_path / "lib/weald/python/weald"
+    (package / "cli").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "cli/app.py").write_text(f"import typer\n{mishap}")
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/weald").write_text(text.replace("@PROJECT_SOURCE_DIR@", str(tmp_path)))
+    script = SCRIPT.read_text().replace("@WEALD_PYTHON@", sys.executable)
+    (tmp_path / "bin/weald").write_text(script)
     ended = subprocess.run(["sh", tmp_path / "bin/weald"], capture_output=True, text=True)
     assert (ended.returncode, ended.stderr.splitlines()[-1:]) == (code, last_words)

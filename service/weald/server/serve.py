@@ -40,7 +40,7 @@ def serve(settings: Settings, host: str, port: int | None, prefix: str) -> None:
         prefix = _fill_in(prefix, port)
         token = _take_token() or home.lasting_token()
         credentials = Credentials(token)
-        pages = Pages(installation.prefix / "share/weald/dashboard", credentials)
+        pages = Pages(installation.dashboard, credentials)
         service = Service(settings)
         app = make_app(service, credentials, pages, prefix)
 
