@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from cluster.private_slurm import private_slurm
 from driver import BUILT_WEALD, Weald
 
 os.environ["WEALD_PREFIX"] = str(BUILT_WEALD.parents[1])  # for the Python API
@@ -29,3 +30,9 @@ def module_weald(tmp_path_factory):
     """For a run that several tests of one file look at."""
     with Weald(tmp_path_factory.mktemp("module")) as command:
         yield command
+
+
+@pytest.fixture(scope="session")
+def slurm():
+    with private_slurm() as cluster:
+        yield cluster

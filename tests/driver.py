@@ -20,6 +20,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[1]
 CONFIGS = ROOT / "configs"
 BUILT_WEALD = Path(os.environ.get("WEALD", ROOT / "build/bin/weald")).absolute()
+TEST_PLUGINS = ("--plugin-path", BUILT_WEALD.parents[1] / "tests/plugins")
 TIMEOUT_SECONDS = 900
 
 Case = Path | str | Mapping[str, Any]
@@ -31,6 +32,13 @@ def wait_until(condition: Callable[[], object], seconds: float = 60, pause: floa
     while not condition():
         assert time.monotonic() < deadline, f"the condition did not hold within {seconds} s"
         time.sleep(pause)
+
+
+def is_alive(pid: int) -> bool:
+    try:
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
 
 
 class Invocation:
@@ -77,6 +85,10 @@ class Run(Invocation):
     @property
     def log(self) -> str:
         return (self.folder / "log.txt").read_text()
+
+    @property
+    def warnings(self) -> str:
+        return "\n".join(event["message"] for event in self.events("warning"))
 
     def events(self, kind: str | None = None) -> list[dict[str, Any]]:
         """The events so far, or those of one type."""

@@ -4,12 +4,11 @@ import contextlib
 import os
 import shutil
 import signal
-from pathlib import Path
 
 import pytest
 
 from cases.flows import small_adaptive_flow
-from driver import BUILT_WEALD, wait_until
+from driver import BUILT_WEALD, is_alive, wait_until
 
 STEPS = 30
 ENDLESS = 10**7
@@ -59,10 +58,6 @@ def faults(run):
     return [(event["kind"], event["team"], event["ranks"]) for event in events]
 
 
-def warnings(run):
-    return "\n".join(event["message"] for event in run.events("warning"))
-
-
 def processes(run):
     """Those of the latest start or recovery."""
     return [event["processes"] for event in run.events() if "processes" in event][-1]
@@ -79,26 +74,23 @@ def end_soon(weald, run):
     return run.wait().summary["steps"]
 
 
-def is_alive(pid):
-    try:
-        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
-    except OSError:
-        return False
-
-
 def field_files(run):
     paths = (run.folder / "fields").rglob("*")
     return {path.relative_to(run.folder): path.read_bytes() for path in paths if path.is_file()}
 
 
-def assert_unharmed(run, calm):
-    """Nothing differs from the undisturbed run, and no process is left."""
+def assert_same_run(run, calm):
     assert run.summary["state_hash"] == calm.summary["state_hash"]
     assert run.series("integrals") == calm.series("integrals")
     assert run.results == calm.results
+    numbers = [event["seq"] for event in run.events()]
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+def assert_unharmed(run, calm):
+    """Nothing differs from the undisturbed run, and no process is left."""
+    assert_same_run(run, calm)
     assert field_files(run) == field_files(calm)
-    events = run.events()
-    assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
     assert run.summary["recoveries"] == len(run.events("recovery"))
-    pids = {process["pid"] for event in events for process in event.get("processes", [])}
+    pids = {process["pid"] for event in run.events() for process in event.get("processes", [])}
     wait_until(lambda: not any(map(is_alive, pids)))

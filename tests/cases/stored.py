@@ -3,9 +3,6 @@
 import h5py
 import numpy as np
 
-from driver import BUILT_WEALD
-
-TEST_PLUGINS = ("--plugin-path", BUILT_WEALD.parents[1] / "tests/plugins")
 WAVELET = {"type": "wavelet", "tolerance": 1e-6}
 
 

@@ -5,11 +5,10 @@ import math
 
 import pytest
 
-from cases.protection import ULFM_LAUNCHER, flow, kill, level, needs_ulfm, warnings
+from cases.protection import ULFM_LAUNCHER, flow, kill, level, needs_ulfm
 from cases.systems import cube, error, floating, hanging, iterations, square
-from driver import BUILT_WEALD
+from driver import TEST_PLUGINS
 
-TEST_PLUGINS = ("--plugin-path", BUILT_WEALD.parents[1] / "tests/plugins")
 LOW_ORDER_INVERSE = {"type": "direct", "matrix": "low-order"}
 
 
@@ -130,7 +129,7 @@ def test_gathered_matrix_is_the_operator_that_it_came_from(weald):
 
 def test_strangers_coarse_plugin_sees_only_the_gathered_ranks(weald):
     run = weald.run(square(1, 3, preconditioner=coarse("quirk", 2)), *TEST_PLUGINS, ranks=5)
-    assert "quirk runs on 2 ranks" in warnings(run)
+    assert "quirk runs on 2 ranks" in run.warnings
     assert error(run) < 1e-7
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from cases.systems import every_condition, peak_iterations, poisson, wave
 from cases.test_flow_boundaries import slanted_half_channel
-from cases.test_poisson import poisson, wave
 from driver import CONFIGS
 from mesh_files import block, gmsh_4
 
@@ -28,30 +28,12 @@ def cycled(solver="cg", **options):
     return {"physics.solvers.u": {"type": solver, "preconditioner": preconditioner}}
 
 
-def iterations(run, solve="u"):
-    return run.summary["solves"][solve]["peak_iterations"]
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_every_condition_and_coefficient_on_a_curved_hanging_mesh(weald, method):
-    slope = "exact * (nx - ny + nz / 2)"
-    case = poisson(
-        "exp(x - y + z / 2)",
-        "(y^2 - 1 - 2.25 * (1 + x)) * exact",
-        dimension=3,
-        degree=7,
-        mesh={"map": ["x + 0.1 * y^2", "y + 0.1 * sin(x + z)", "z * (1 + 0.2 * x)"]},
-        diffusivity="1 + x",
-        reaction="y^2",
-        boundary={
-            "xmin": {"value": "exact"},
-            "ymin": {"transfer": "1000", "ambient": f"exact + (1 + x) * {slope} / 1000"},
-            "default": {"flux": f"(1 + x) * {slope}"},
-        },
-    )
+    case = every_condition(7, transfer=1000)
     run = weald.run(case, ranks=3, overrides=solved_by(method, 1e-12))
     assert run.results["error"]["max"] < 1e-7
-    assert iterations(run) <= 1.5 * MOST[method]
+    assert peak_iterations(run) <= 1.5 * MOST[method]
 
 
 @pytest.mark.parametrize("method", SYMMETRIC)
@@ -75,7 +57,7 @@ def test_lowest_degrees(weald, method, degree):
 def test_iterations_grow_slowly_with_the_degree(weald, method, growth):
     """An overlap of one node shrinks as 1 / degree², so Schwarz's count grows as the degree."""
     low, high = (
-        iterations(
+        peak_iterations(
             weald.run(
                 CONFIGS / "cube.yaml",
                 overrides={"mesh.level": 2, "degree": degree, **solved_by(method)},
@@ -90,7 +72,7 @@ def test_condensation_is_exact_in_a_box(weald):
     """One element with its boundary held is all interior. Single precision gives six digits."""
     mesh = {"level": 0, "refine": [], "max": [3, 1, 0.2]}
     case = poisson("0", "1 + x * y", dimension=3, degree=10, mesh=mesh, reaction=5)
-    assert iterations(weald.run(case, overrides=solved_by("low-energy", 1e-4))) == 1
+    assert peak_iterations(weald.run(case, overrides=solved_by("low-energy", 1e-4))) == 1
 
 
 @pytest.mark.parametrize("method", ["schwarz", "low-energy"])
@@ -103,7 +85,7 @@ def test_iterations_do_not_depend_on_orientations_or_ranks(weald, method):
     ]
     case = poisson("0", "exp(x + 2 * y - z)", dimension=3, degree=6)
     plain, turned = (
-        iterations(weald.run({**case, "mesh": mesh}, ranks=ranks, overrides=solved_by(method)))
+        peak_iterations(weald.run({**case, "mesh": mesh}, ranks=ranks, overrides=solved_by(method)))
         for mesh, ranks in zip(meshes, (1, 3), strict=True)
     )
     assert abs(plain - turned) <= 1
@@ -118,7 +100,7 @@ def test_iterations_do_not_depend_on_orientations_or_ranks(weald, method):
 def test_rough_or_large_coefficients_cost_few_iterations(weald, method, coefficient):
     mesh = {"level": 3, "refine": [{"where": "x < 0.2", "level": 4}]}
     case = poisson("0", "1 + sin(9 * x * y)", degree=6, mesh=mesh, **coefficient)
-    assert iterations(weald.run(case, overrides=solved_by(method))) <= 1.5 * MOST[method]
+    assert peak_iterations(weald.run(case, overrides=solved_by(method))) <= 1.5 * MOST[method]
 
 
 @pytest.mark.parametrize("method", SYMMETRIC)
@@ -130,7 +112,7 @@ def test_velocity_that_slides_along_a_slanted_boundary(weald, method):
         weald.run(slanted_half_channel(), ranks=2, overrides=brief | more) for more in ({}, chosen)
     )
     assert run.results["error"] == pytest.approx(expected.results["error"], abs=1e-8)
-    assert iterations(run, "velocity") <= 1.5 * MOST[method]
+    assert peak_iterations(run, "velocity") <= 1.5 * MOST[method]
 
 
 @pytest.mark.parametrize(
@@ -140,13 +122,13 @@ def test_any_preconditioner_smooths(weald, smoother):
     overrides = cycled("gmres" if smoother == RESTRICTED else "cg", smoother=smoother)
     run = weald.run(wave(degree=7), overrides=overrides)
     assert run.results["error"]["max"] < 1e-6
-    assert iterations(run) <= 20
+    assert peak_iterations(run) <= 20
 
 
 def test_more_sweeps_and_more_levels_save_iterations(weald):
     choices = [(1, [1]), (1, [9, 5, 3]), (4, [9, 5, 3])]
     counts = [
-        iterations(weald.run(wave(degree=8), overrides=cycled(sweeps=sweeps, degrees=degrees)))
+        peak_iterations(weald.run(wave(degree=8), overrides=cycled(sweeps=sweeps, degrees=degrees)))
         for sweeps, degrees in choices
     ]
     assert counts == sorted(set(counts), reverse=True)
@@ -155,7 +137,7 @@ def test_more_sweeps_and_more_levels_save_iterations(weald):
 def test_schwarz_needs_fewer_sweeps_than_jacobi_and_the_default_copes_with_the_kershaw_mesh(weald):
     small = {"mesh.level": 0, "degree": 5}
     jacobi, schwarz, default = (
-        iterations(
+        peak_iterations(
             weald.run(CONFIGS / "kershaw.yaml", overrides=small | cycled("gmres", **options))
         )
         for options in (

@@ -23,7 +23,7 @@ COARSER = {
 }
 
 
-@pytest.mark.parametrize("path", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_example_starts_without_a_warning_and_gives_its_outputs(weald, path):
     case = yaml.safe_load(path.read_text())
     brief = {"time.steps": 3} if "time" in case else {}

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from cases.flows import small_adaptive_flow
-from driver import BUILT_WEALD, CONFIGS
+from driver import CONFIGS, TEST_PLUGINS
 
-TEST_PLUGINS = BUILT_WEALD.parents[1] / "tests/plugins"
 CAVITY = """\
 mesh: {type: box, min: [0, 0], max: [1, 1], level: 1}
 degree: 4
@@ -74,7 +73,7 @@ def test_an_existing_run_is_never_overwritten(weald):
 def test_a_plugin_that_fails_on_one_rank_ends_the_run_as_a_defect(weald, by):
     case = small_adaptive_flow(10)
     case["output"].append({"type": "mishap", "by": by, "step": 3, "every": {"steps": 1}})
-    run = weald.run(case, "--plugin-path", TEST_PLUGINS, ranks=3, expect=1)
+    run = weald.run(case, *TEST_PLUGINS, ranks=3, expect=1)
     assert (run.summary["status"], run.summary["reason"]) == ("failed", "defect")
     assert run.events()[-1]["type"] == "end"
     if by == "exception":

@@ -13,8 +13,8 @@ from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 from vtkmodules.vtkIOXdmf2 import vtkXdmfReader
 
 from cases.flows import small_adaptive_flow
-from cases.stored import TEST_PLUGINS, WAVELET, dataset, directions, hdf5, newest, painted
-from driver import CONFIGS, wait_until
+from cases.stored import WAVELET, dataset, directions, hdf5, newest, painted
+from driver import CONFIGS, TEST_PLUGINS, wait_until
 from weald import open as open_run
 from weald import open_fields
 

@@ -7,7 +7,8 @@ import pytest
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from cases.flows import exact_flow
-from cases.test_outputs import cubic, cuboid, inside_each_cell, read_frame, ring
+from cases.harmonic import cubic, cuboid, ring
+from cases.vtk_files import inside_each_cell, read_frame
 
 
 def test_forces_on_a_cuboid_follow_the_whole_stress(weald):

@@ -40,10 +40,6 @@ def solved(weald, content, **physics):
     return weald.run(poisson(saved(weald, content), degree=2, **physics))
 
 
-def warnings_of(run):
-    return " ".join(event["message"] for event in run.events("warning"))
-
-
 def assert_exact(run, measure):
     assert run.results["error"]["max"] < 1e-9
     assert run.results["integrals"]["measure"] == pytest.approx(measure, rel=1e-12)
@@ -137,7 +133,7 @@ def test_a_link_that_leaves_faces_open_is_a_warning(weald):
     mesh = block([2, 3], periodic=[0, 1])
     del mesh.links[0].pairs[2:], mesh.links[1].pairs[:]
     mesh.links[1].affine = shift(0, 2, 0)
-    warnings = warnings_of(solved(weald, gmsh_4(mesh)))
+    warnings = solved(weald, gmsh_4(mesh)).warnings
     assert "curve 3 to curve 2 joins only 1 of 3 faces" in warnings
     assert "curve 5 to curve 4 joins no face" in warnings
 
@@ -162,12 +158,12 @@ def test_a_t_junction_is_a_warning(weald, dimension):
     if dimension == 3:
         elements = [nodes + [node + 8 for node in nodes] for nodes in elements]
     run = solved(weald, gmsh_2(Mesh(points, [Group("fluid", dimension, elements)])))
-    assert "elements 1 and 2 touch at (1, 0.25" in warnings_of(run)
+    assert "elements 1 and 2 touch at (1, 0.25" in run.warnings
 
 
 def test_names_without_elements_point_to_save_all(weald):
     content = re.sub(rb"(?m)^(\d+ [13] 2) \d( \d \d)", rb"\1 0\2", gmsh_2(block([2, 2])))
-    assert "Mesh.SaveAll" in warnings_of(solved(weald, content))
+    assert "Mesh.SaveAll" in solved(weald, content).warnings
 
 
 def test_serendipity_of_order_4_shows_without_lines(weald):
@@ -262,7 +258,7 @@ def test_a_surface_outranks_node_sets_and_a_wall_may_hold_whole_elements(weald):
     sides = {"inlet": {"value": 0}, "outlet": {"flux": 1}, "wall": {"flux": 0}}
     run = solved(weald, content.encode(), exact="x", boundary=sides)
     assert run.results["error"]["max"] < 1e-9
-    assert '"wall" holds whole elements' in warnings_of(run)
+    assert '"wall" holds whole elements' in run.warnings
 
 
 def test_a_part_and_its_assembly_keep_their_sets_apart(weald):

@@ -3,60 +3,16 @@
 import math
 import resource
 import shutil
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
 
+from cases.harmonic import cubic, cuboid, laplace, ring
+from cases.vtk_files import frames, inside_each_cell, read_frame
 from driver import wait_until
 
 on_one_and_three_ranks = pytest.mark.parametrize("ranks", [1, 3])
-
-
-def laplace(mesh, degree, exact, output):
-    """A case whose solution is the harmonic function `exact`."""
-    physics = {
-        "type": "poisson",
-        "source": 0,
-        "boundary": {"default": {"value": "exact"}},
-        "solvers": {"u": {"type": "cg", "tolerance": 1e-13, "preconditioner": "jacobi"}},
-    }
-    return {
-        "parameters": {"exact": exact},
-        "mesh": {"type": "box", **mesh},
-        "degree": degree,
-        "physics": physics,
-        "output": output,
-    }
-
-
-def cubic(x, y, z):
-    return x**3 - 3 * x * y**2 + x * y * z + 2 * z
-
-
-def cuboid(*output):
-    """`cubic` on [0, 2] x [0, 1] x [-1, 0], with hanging faces and edges."""
-    mesh = {
-        "min": [0, 0, -1],
-        "max": [2, 1, 0],
-        "trees": [3, 1, 2],
-        "refine": [{"where": "x + y - z < 0.1", "level": 2}],
-    }
-    return laplace(mesh, 3, "x^3 - 3*x*y^2 + x*y*z + 2*z", list(output))
-
-
-def ring(*output):
-    """x^2 - y^2 + y on a quarter of the ring 1 < r < 2, with hanging faces."""
-    mesh = {
-        "min": [1, 0],
-        "max": [2, "pi/2"],
-        "map": ["x * cos(y)", "x * sin(y)"],
-        "level": 1,
-        "refine": [{"where": "x > 1.9", "level": 2}],
-    }
-    return laplace(mesh, 10, "x^2 - y^2 + y", list(output))
 
 
 def drift(*output):
@@ -74,33 +30,6 @@ def drift(*output):
         "time": {"steps": 6, "dt": 0.015625},
         "output": list(output),
     }
-
-
-def frames(run, name="vtk"):
-    """The times and files that an index lists."""
-    index = ElementTree.parse(run.folder / "fields" / f"{name}.pvd")
-    return [(float(entry.get("timestep")), entry.get("file")) for entry in index.iter("DataSet")]
-
-
-def read_frame(run, name="vtk", index=-1):
-    reader = vtkXMLUnstructuredGridReader()
-    reader.SetFileName(str(run.folder / "fields" / frames(run, name)[index][1]))
-    reader.Update()
-    return reader.GetOutput()
-
-
-def inside_each_cell(grid, field):
-    """Positions and values at one place off the nodes of every cell, by VTK's own basis."""
-    points = vtk_to_numpy(grid.GetPoints().GetData())
-    values = vtk_to_numpy(grid.GetPointData().GetArray(field))
-    rows = []
-    for number in range(grid.GetNumberOfCells()):
-        cell = grid.GetCell(number)
-        ids = [cell.GetPointId(i) for i in range(cell.GetNumberOfPoints())]
-        weights = [0.0] * len(ids)
-        cell.InterpolateFunctions([0.13, 0.42, 0.77], weights)
-        rows.append([*np.dot(weights, points[ids]), np.dot(weights, values[ids])])
-    return np.transpose(rows)
 
 
 def names_in(folder):

@@ -4,30 +4,8 @@ import math
 
 import pytest
 
+from cases.systems import every_condition, poisson, wave
 from driver import CONFIGS
-
-
-def poisson(exact, source, dimension=2, degree=4, mesh=None, **physics):
-    """On the unit square or cube, refined towards the origin, with `exact` on the boundary."""
-    refine = [{"where": "x + y + z < 0.1", "level": 3 if dimension == 2 else 2}]
-    box = {"min": [0] * dimension, "max": [1] * dimension, "level": 1, "refine": refine}
-    return {
-        "parameters": {"exact": exact},
-        "mesh": {"type": "box", **box, **(mesh or {})},
-        "degree": degree,
-        "physics": {
-            "type": "poisson",
-            "source": source,
-            "boundary": {"default": {"value": "exact"}},
-            "solvers": {"u": {"type": "cg", "tolerance": 1e-13}},
-            **physics,
-        },
-        "output": [{"type": "error", "field": "u", "exact": "exact"}],
-    }
-
-
-def wave(**options):
-    return poisson("sin(3*x + 1) * cos(2*y)", "13 * exact", **options)
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -55,22 +33,7 @@ def test_error_falls_with_the_order_of_the_degree_on_a_curved_mesh(weald, degree
 
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_every_condition_and_coefficient_together_on_a_curved_mesh(weald, ranks):
-    slope = "exact * (nx - ny + nz / 2)"
-    boundary = {
-        "xmin": {"value": "exact"},
-        "ymin": {"transfer": "2 + x", "ambient": f"exact + (1 + x) * {slope} / (2 + x)"},
-        "default": {"flux": f"(1 + x) * {slope}"},
-    }
-    case = poisson(
-        "exp(x - y + z / 2)",
-        "(y^2 - 1 - 2.25 * (1 + x)) * exact",
-        dimension=3,
-        degree=8,
-        mesh={"map": ["x + 0.1 * y^2", "y + 0.1 * sin(x + z)", "z * (1 + 0.2 * x)"]},
-        diffusivity="1 + x",
-        reaction="y^2",
-        boundary=boundary,
-    )
+    case = every_condition(8, transfer="2 + x")
     assert weald.run(case, ranks=ranks).results["error"]["max"] < 1e-8
 
 

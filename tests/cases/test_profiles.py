@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cases.test_outputs import cubic, cuboid, laplace, ring
+from cases.harmonic import cubic, cuboid, laplace, ring
 
 
 def profile(name, average, points=None, **more):

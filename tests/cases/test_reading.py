@@ -7,10 +7,10 @@ import h5py
 import numpy as np
 import pytest
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
 
 from cases.flows import small_adaptive_flow
 from cases.stored import WAVELET, dataset, directions, hdf5, newest, painted
+from cases.vtk_files import read_grid
 from driver import ROOT
 from weald import open as open_run
 from weald import open_fields
@@ -34,10 +34,7 @@ def run(module_weald):
 
 
 def grid_of(path):
-    reader = vtkXMLUnstructuredGridReader()
-    reader.SetFileName(str(path))
-    reader.Update()
-    grid = reader.GetOutput()
+    grid = read_grid(path)
     arrays = grid.GetPoints().GetData(), grid.GetCells().GetConnectivityArray()
     return [vtk_to_numpy(it) for it in (*arrays, grid.GetPointData().GetArray("u"))]
 

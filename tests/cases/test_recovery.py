@@ -20,7 +20,6 @@ from cases.protection import (
     processes,
     recoveries,
     send,
-    warnings,
 )
 from driver import CONFIGS, wait_until
 
@@ -76,13 +75,13 @@ def test_run_is_given_up_if_it_gets_no_further_and_can_be_resumed(weald, calm):
 def test_guards_lie_on_other_nodes_where_there_are_enough(weald, calm, kind):
     on_nodes(weald, 2)
     run = weald.run(flow([level(kind)], [kill([2, 3])]), ranks=4)
-    assert (recoveries(run), warnings(run)) == ([("relaunch", kind, 15)], "")
+    assert (recoveries(run), run.warnings) == ([("relaunch", kind, 15)], "")
     assert_unharmed(run, calm(4))
 
 
 def test_too_few_nodes_are_reported(weald):
     run = weald.run(flow([level("buddy"), level("memory")], steps=1), ranks=2)
-    assert warnings(run).count("too few nodes") == 2
+    assert run.warnings.count("too few nodes") == 2
 
 
 def wait_for_checkpoints(run, count):
@@ -117,7 +116,7 @@ def test_corrupt_shard_counts_as_lost_and_the_store_is_private_and_removed(weald
     wait_until(lambda: run.events("recovery"))
     steps = end_soon(weald, run)
     assert recoveries(run)[0][1] == "memory"
-    assert "failed their checksum" in warnings(run)
+    assert "failed their checksum" in run.warnings
     assert_unharmed(run, calm(3, steps))
     assert list(store.iterdir()) == []
 
@@ -139,7 +138,7 @@ def test_run_outlasts_a_full_disk(weald, calm):
     wait_for_checkpoints(run, 2)
     steps = end_soon(weald, run)
     assert faults(run) == []
-    assert warnings(run).count("Any earlier one is kept") == 1
+    assert run.warnings.count("Any earlier one is kept") == 1
     assert run.summary["state_hash"] == calm(2, steps).summary["state_hash"]
     assert run.series("integrals") == calm(2, steps).series("integrals")
 
@@ -169,8 +168,8 @@ def test_store_that_fills_up_keeps_the_earlier_checkpoint(weald):
     size = 3 * whole.events("checkpoint")[0]["bytes"]
     weald.program[:0] = ["unshare", "-rm", "sh", "-c", mount, str(size)]
     run = weald.run(case, ranks=2)
-    assert "checkpoint of step 10 has failed: cannot write" in warnings(run)
-    assert "checkpoint of step 15" not in warnings(run)
+    assert "checkpoint of step 10 has failed: cannot write" in run.warnings
+    assert "checkpoint of step 15" not in run.warnings
     assert recoveries(run) == [("relaunch", "buddy", 5)]
     assert_unharmed(run, whole)
 
@@ -194,7 +193,7 @@ def test_steady_run_survives_too(weald, drill, teams, method):
 
 def test_drill_that_never_fires_is_reported(weald):
     run = weald.run(flow([], [kill(0, 1, "checkpoint")], steps=2))
-    assert "faults.0 has not fired" in warnings(run)
+    assert "faults.0 has not fired" in run.warnings
 
 
 def test_automatic_interval_follows_young_from_the_reported_cost(weald):

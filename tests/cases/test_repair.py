@@ -19,9 +19,8 @@ from cases.protection import (
     processes,
     recoveries,
     send,
-    warnings,
 )
-from driver import BUILT_WEALD, wait_until
+from driver import TEST_PLUGINS, wait_until
 
 MEMORY = [level("memory")]
 
@@ -103,14 +102,13 @@ def test_spare_sleeps_and_a_repair_that_it_blocks_ends_in_a_relaunch(ulfm, calm)
 def test_crash_is_a_defect_and_spends_no_spare(ulfm):
     case = flow(MEMORY, spares=1)
     case["output"].append({"type": "mishap", "by": "crash", "step": 7, "every": {"steps": 1}})
-    plugins = BUILT_WEALD.parents[1] / "tests/plugins"
-    run = ulfm.run(case, "--plugin-path", plugins, ranks=2, expect=1)
+    run = ulfm.run(case, *TEST_PLUGINS, ranks=2, expect=1)
     assert run.summary["reason"] == "defect"
 
 
 def test_spares_without_ulfm_are_reported_and_a_relaunch_serves(weald, calm):
     weald.environment["WEALD_LAUNCHER"] = "mpiexec"
     run = weald.run(flow(MEMORY, [kill(0)], spares=1), ranks=2)
-    assert "has no ULFM" in warnings(run)
+    assert "has no ULFM" in run.warnings
     assert recoveries(run) == [("relaunch", "memory", 15)]
     assert_unharmed(run, calm(2))

@@ -10,18 +10,10 @@ import time
 import pytest
 
 from cases.flows import drifting_vortices, small_adaptive_flow
+from cases.protection import ENDLESS, assert_same_run
 from driver import CONFIGS, ROOT, Run, wait_until
 
 DISK = [{"type": "disk", "every": {"steps": 10}, "keep": 3}]
-ENDLESS = 10**7
-
-
-def assert_same_run(resumed, whole):
-    assert resumed.summary["state_hash"] == whole.summary["state_hash"]
-    assert resumed.series("integrals") == whole.series("integrals")
-    assert resumed.results == whole.results
-    numbers = [event["seq"] for event in resumed.events()]
-    assert numbers == list(range(1, len(numbers) + 1))
 
 
 def finish_and_compare(weald, folder, steps, ranks=2):

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 
+from cases.harmonic import CUBIC, cubic, laplace
 from driver import ROOT
 
 TOP_LEVEL = 65534
@@ -13,7 +14,7 @@ STORED_SAMPLE = ROOT / "dashboard/tests/samples/version-1.slice"
 
 
 class Frame:
-    """A reader that follows docs/dashboard.md."""
+    """A reader that follows docs/formats.md."""
 
     def __init__(self, path):
         line, body = path.read_bytes().split(b"\n", 1)
@@ -60,25 +61,10 @@ def frames(run, name="slice"):
     return [Frame(folder / f"{entry['step']:010}.slice") for entry in index(run, name)]
 
 
-def laplace(mesh, degree, exact, *slices):
-    return {
-        "mesh": {"type": "box", **mesh},
-        "degree": degree,
-        "physics": {
-            "type": "poisson",
-            "source": 0,
-            "boundary": {"default": {"value": exact}},
-            "solvers": {"u": {"type": "cg", "tolerance": 1e-13, "preconditioner": "jacobi"}},
-        },
-        "output": [{"type": "slice", **options} for options in slices],
-    }
+def sliced(mesh, degree, exact, *slices):
+    return laplace(mesh, degree, exact, [{"type": "slice", **options} for options in slices])
 
 
-def cubic(x, y, z):
-    return x**3 - 3 * x * y**2 + x * y * z + 2 * z
-
-
-CUBIC = "x^3 - 3*x*y^2 + x*y*z + 2*z"
 CUBOID = {
     "min": [0, 0, -1],
     "max": [2, 1, 0],
@@ -108,7 +94,7 @@ VORTEX = {
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_a_2d_mesh_is_shown_whole_by_default_even_with_empty_ranks(weald, ranks):
     mesh = {"min": [0, 0], "max": [2, 1], "trees": [2, 1]}
-    [frame] = frames(weald.run(laplace(mesh, 3, "x^3 - 3*x*y^2", {}), ranks=ranks))
+    [frame] = frames(weald.run(sliced(mesh, 3, "x^3 - 3*x*y^2", {}), ranks=ranks))
     assert frame.header["size"] == [512, 256]
     assert frame.covered.all()
     frame.assert_shows(cubic)
@@ -126,7 +112,7 @@ def cuboid(request, module_weald):
         "oblique": {"normal": [1, 2, -2], "offset": 0.6},
     }
     slices = [{"name": name, "pixels": 50, **plane} for name, plane in planes.items()]
-    return module_weald.run(laplace(CUBOID, 3, CUBIC, *slices), ranks=request.param)
+    return module_weald.run(sliced(CUBOID, 3, CUBIC, *slices), ranks=request.param)
 
 
 @pytest.mark.parametrize(
@@ -169,7 +155,7 @@ def test_a_curved_hanging_mesh_has_no_holes_and_round_outlines(weald, dimension)
         "refine": [{"where": "x > 1.9", "level": 1}],
     }
     options = {"pixels": 120, "offset": 0.3}
-    [frame] = frames(weald.run(laplace(half_ring, 7, "x - 2*y", options), ranks=2))
+    [frame] = frames(weald.run(sliced(half_ring, 7, "x - 2*y", options), ranks=2))
     radius = np.hypot(*frame.points[:2])
     assert frame.covered[abs(radius - 1.5) < 0.4999].all()
     assert not frame.covered[abs(radius - 1.5) > 0.5001].any()
@@ -198,7 +184,7 @@ def test_a_vector_shows_its_magnitude_and_a_resume_rewinds_the_frames(weald):
 
 def test_elements_smaller_than_a_pixel_have_values_but_no_outline(weald):
     mesh = {"min": [0, 0], "max": [1, 1], "level": 4}
-    [frame] = frames(weald.run(laplace(mesh, 1, "x + y", {"pixels": 8})))
+    [frame] = frames(weald.run(sliced(mesh, 1, "x + y", {"pixels": 8})))
     assert frame.covered.all()
     frame.assert_shows(lambda x, y, _z: x + y)
     assert frame.header["segments"] == 0
@@ -218,4 +204,4 @@ def test_the_stored_sample_of_version_1_reads():
     ],
 )
 def test_a_slice_that_cannot_be_taken_is_bad_input(weald, mesh, options, advice):
-    assert advice in weald.run(laplace(mesh, 1, "x", options), expect=2).output
+    assert advice in weald.run(sliced(mesh, 1, "x", options), expect=2).output

@@ -4,9 +4,7 @@ import pytest
 
 from cases.flows import small_adaptive_flow
 from cases.systems import error, floating, iterations, square
-from driver import BUILT_WEALD
-
-TEST_PLUGINS = ("--plugin-path", BUILT_WEALD.parents[1] / "tests/plugins")
+from driver import TEST_PLUGINS
 
 
 def quirk(flaw):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from cases.flows import SWEEPING_BAND, drifting_vortices, small_adaptive_flow
-from cases.test_outputs import drift, read_frame
+from cases.test_outputs import drift
+from cases.vtk_files import read_frame
 
 POINTS = [[0.4, 1], [2, 5], [3.5, 0.3]]
 MOMENTS = ["mean_velocity", "rms_velocity", "cov_velocity_xy", "cov_velocity_yy"]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from cases.flows import small_adaptive_flow
-from cases.test_poisson import poisson
+from cases.systems import every_condition, peak_iterations, poisson
 from driver import CONFIGS
 
 CHECKERBOARD = "if(sin(4*pi*x) * sin(4*pi*y) > 0, 1e6, 1)"
@@ -35,31 +35,9 @@ def solved(weald, case, solver, tolerance=1e-8, ranks=1):
     return weald.run(case, ranks=ranks, overrides={"physics.solvers.u": choice})
 
 
-def iterations(run, solve="u"):
-    return run.summary["solves"][solve]["peak_iterations"]
-
-
 def square(level, degree=1, **physics):
     """With a source that has every mode."""
     return poisson("0", "1 + sin(40*x*y)", 2, degree, {"level": level, "refine": []}, **physics)
-
-
-def every_condition():
-    """Curved and hanging in 3D, with coefficients that vary and a transfer."""
-    slope = "(1 + x) * exact * (nx - ny + nz / 2)"
-    return poisson(
-        "exp(x - y + z / 2)",
-        "(y^2 - 1 - 2.25 * (1 + x)) * exact",
-        dimension=3,
-        mesh={"map": ["x + 0.1 * y^2", "y + 0.1 * sin(x + z)", "z * (1 + 0.2 * x)"]},
-        diffusivity="1 + x",
-        reaction="y^2",
-        boundary={
-            "xmax": {"value": "exact"},
-            "ymin": {"transfer": 2, "ambient": f"exact + {slope} / 2"},
-            "default": {"flux": slope},
-        },
-    )
 
 
 def singular():
@@ -72,7 +50,9 @@ def singular():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_condition_on_a_curved_hanging_mesh(weald, method):
-    run = solved(weald, every_condition(), METHODS[method](4), 1e-11, ranks=3)
+    run = solved(
+        weald, every_condition(4, transfer=2, fixed="xmax"), METHODS[method](4), 1e-11, ranks=3
+    )
     assert run.results["error"]["max"] < 2e-5
 
 
@@ -100,26 +80,26 @@ def test_any_cut_of_a_hanging_mesh_converges_quickly_and_alike_on_any_ranks(weal
     solver = METHODS["bddc" if seed < 2 else "feti-dp"](chance.randint(3, 8))
     one, many = (solved(weald, case, solver, 1e-10, ranks) for ranks in (1, chance.randint(2, 4)))
     assert many.results["error"]["max"] < 1e-7
-    assert iterations(one) == iterations(many) <= 30
+    assert peak_iterations(one) == peak_iterations(many) <= 30
 
 
 @pytest.mark.parametrize("diffusivity", [1, CHECKERBOARD])
 @pytest.mark.parametrize(("level", "subdomains", "published"), [(7, 256, 8), (8, 16, 13)])
 def test_counts_are_within_the_published_ones(weald, level, subdomains, published, diffusivity):
     case = square(level, diffusivity=diffusivity)
-    assert iterations(solved(weald, case, METHODS["bddc"](subdomains))) <= published
-    assert iterations(solved(weald, case, METHODS["feti-dp"](subdomains))) <= published + 3
+    assert peak_iterations(solved(weald, case, METHODS["bddc"](subdomains))) <= published
+    assert peak_iterations(solved(weald, case, METHODS["feti-dp"](subdomains))) <= published + 3
 
 
 def test_jumps_inside_subdomains_do_no_harm(weald):
     run = solved(weald, square(6, diffusivity=CHECKERBOARD), METHODS["bddc"](7))
-    assert iterations(run) <= 15
+    assert peak_iterations(run) <= 15
 
 
 def test_deflation_takes_under_a_third_of_the_iterations_wherever_its_coarse_problem_is(weald):
-    plain = iterations(solved(weald, square(7), {"type": "cg", "preconditioner": "jacobi"}))
-    gathered = iterations(solved(weald, square(7), METHODS["gathered"](256)))
-    distributed = iterations(solved(weald, square(7), METHODS["distributed"](256), ranks=2))
+    plain = peak_iterations(solved(weald, square(7), {"type": "cg", "preconditioner": "jacobi"}))
+    gathered = peak_iterations(solved(weald, square(7), METHODS["gathered"](256)))
+    distributed = peak_iterations(solved(weald, square(7), METHODS["distributed"](256), ranks=2))
     assert gathered < plain / 3
     assert distributed == pytest.approx(gathered, abs=2)
 
@@ -131,7 +111,7 @@ def test_single_reduction_takes_the_steps_of_conjugate_gradients(weald, precondi
         for kind in ("cg", "single-reduction-cg")
     )
     assert single.results["error"]["max"] < 1e-8
-    assert iterations(single) == pytest.approx(iterations(plain), rel=0.05, abs=1)
+    assert peak_iterations(single) == pytest.approx(peak_iterations(plain), rel=0.05, abs=1)
 
 
 def solving_both(solver):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cases.systems import cube, error, floating, hanging, iterations, poisson, square
+from cases.systems import cube, error, floating, hanging, iterations, resolved, square
 
 on_one_and_three_ranks = pytest.mark.parametrize("ranks", [1, 3])
 
@@ -68,7 +68,7 @@ def test_muelu_takes_a_matrix_whose_every_node_is_prescribed(weald):
 def test_one_periodic_element_has_a_coarse_matrix_of_zero(weald, coarse):
     mesh = {"min": [0, 0], "max": [1, 1], "periodic": ["x", "y"]}
     solver = {"preconditioner": {"type": "multigrid", "coarse": coarse}}
-    case = poisson(solver, mesh, 11, "sin(2*pi*x)", "4*pi^2*exact", {"flux": 0})
+    case = resolved(solver, mesh, 11, "sin(2*pi*x)", "4*pi^2*exact", {"flux": 0})
     assert error(weald.run(case, ranks=2, overrides={"physics.boundary": None})) < 1e-5
 
 

@@ -2,14 +2,8 @@
 
 import pytest
 
-from cluster.private_slurm import private_slurm, without_slurm
+from cluster.private_slurm import without_slurm
 from driver import Weald
-
-
-@pytest.fixture(scope="session")
-def slurm():
-    with private_slurm() as cluster:
-        yield cluster
 
 
 @pytest.fixture

@@ -6,9 +6,6 @@ import signal
 import subprocess
 from pathlib import Path
 
-import pytest
-
-from cluster.private_slurm import private_slurm
 from driver import wait_until
 from server.harness import ENDLESS, SHORT, message_of
 
@@ -173,12 +170,6 @@ def test_queue_of_a_later_version_is_left_alone(weald):
     (weald.folder / "runs/.weald").mkdir(parents=True)
     (weald.folder / "runs/.weald/queue.sqlite").write_bytes(content)
     assert "has version 2" in weald("serve", "--port", 0, expect=2).stderr
-
-
-@pytest.fixture(scope="module")
-def slurm():
-    with private_slurm() as cluster:
-        yield cluster
 
 
 def test_slurm_jobs_run_wait_and_are_refused_in_its_own_words(slurm, serve, weald):

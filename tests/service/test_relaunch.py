@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from driver import wait_until
-from service.test_supervisor import ENDLESS, assert_marked_failed, is_alive, last_arguments
+from driver import is_alive, wait_until
+from service.test_supervisor import ENDLESS, assert_marked_failed, last_arguments
 
 KILLED = {"signal": signal.SIGKILL}
 

@@ -4,11 +4,10 @@ import json
 import shutil
 import signal
 import time
-from pathlib import Path
 
 import pytest
 
-from driver import wait_until
+from driver import is_alive, wait_until
 from weald.supervisor.signals import Requests
 
 ENDLESS = 10**6
@@ -16,13 +15,6 @@ ENDLESS = 10**6
 
 def case(**behaviour):
     return json.dumps(behaviour)
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def pids(run):
