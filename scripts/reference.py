@@ -1,4 +1,4 @@
-"""Writes the reference page of plugin options from `weald plugins --json`, or checks it."""
+"""Writes the reference pages of a case from the declarations of its options, or checks them."""
 
 import argparse
 import json
@@ -7,12 +7,13 @@ import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from weald.catalog import OptionRow, by_kind, option_rows
-from weald.folder.documents import Document
 
-_PREAMBLE = """\
+_PLUGINS = """\
 # Plugins
 
 <!-- `make docs` writes this page from the declarations in the plugins' sources. -->
@@ -22,22 +23,57 @@ prints the same options in the terminal. A name in italics labels one form that 
 and is not a key.
 """
 
+_KEYS = """\
+# Keys of a case
 
-def render(plugins: Sequence[Document]) -> str:
-    kinds = by_kind(plugins)
-    lines = [_PREAMBLE, "| Kind | Plugins |", "| --- | --- |"]
+<!-- `make docs` writes this page from the engine's declarations. -->
+
+These are the keys that a [case](cases.md) has whatever its plugins. Where a value is a plugin,
+[Plugins](plugins.md) has its options. A name in italics labels one form that a value may take, and
+is not a key.
+"""
+
+
+def plugins_page(weald: Path) -> Iterator[str]:
+    kinds = by_kind(_ask(weald, "plugins", "--json"))
+    yield _PLUGINS
+    yield "| Kind | Plugins |\n| --- | --- |"
     for kind, members in kinds.items():
         links = (f"[`{plugin['name']}`](#{plugin['name']}-{kind})" for plugin in members)
-        lines.append(f"| {kind} | {', '.join(links)} |")
+        yield f"| {kind} | {', '.join(links)} |"
     for members in kinds.values():
         for plugin in members:
-            lines += _section(plugin)
-    return "\n".join(lines) + "\n"
+            yield f"\n## `{plugin['name']}` ({plugin['kind']})\n\n{plugin['summary']}\n"
+            yield from _table(list(option_rows(plugin)))
 
 
-def _section(plugin: Document) -> Iterator[str]:
-    yield f"\n## `{plugin['name']}` ({plugin['kind']})\n\n{plugin['summary']}\n"
-    rows = list(option_rows(plugin))
+def keys_page(weald: Path) -> Iterator[str]:
+    """The top level, and then a section for each key that has keys of its own."""
+    case = _ask(weald.resolve().with_name("weald-engine"), "keys")
+    sections: list[list[OptionRow]] = []
+    for row in option_rows(case):
+        if row.depth == 0:
+            sections.append([])
+        sections[-1].append(row)
+    yield _KEYS
+    # Only the schema knows which plugins have a default.
+    required = _ask(weald, "schema")["required"]
+    yield from _table([replace(top, required=top.key in required) for top, *_ in sections])
+    for top, *inner in sections:
+        if inner:
+            yield f"\n## `{top.key}`\n"
+            yield from _table([replace(row, depth=row.depth - 1) for row in inner])
+
+
+PAGES = {"plugins.md": plugins_page, "keys.md": keys_page}
+
+
+def _ask(*command: str | Path) -> Any:
+    built_in_only = {key: value for key, value in os.environ.items() if key != "WEALD_PLUGIN_PATH"}
+    return json.loads(subprocess.check_output(command, env=built_in_only))
+
+
+def _table(rows: Sequence[OptionRow]) -> Iterator[str]:
     if not rows:
         yield "It has no options."
         return
@@ -56,19 +92,20 @@ def _cells(row: OptionRow) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("weald", help="the weald command to ask")
-    parser.add_argument("page", type=Path, help="the Markdown file")
-    parser.add_argument("--check", action="store_true", help="fail if the page is out of date")
+    parser.add_argument("weald", type=Path, help="the weald command to ask")
+    parser.add_argument("pages", type=Path, nargs="+", help=f"files named {' or '.join(PAGES)}")
+    parser.add_argument("--check", action="store_true", help="fail if a page is out of date")
     arguments = parser.parse_args()
 
-    built_in_only = {key: value for key, value in os.environ.items() if key != "WEALD_PLUGIN_PATH"}
-    listing = subprocess.check_output([arguments.weald, "plugins", "--json"], env=built_in_only)
-    text = render(json.loads(listing))
-    if not arguments.check:
-        arguments.page.write_text(text, "utf-8")
-    elif not arguments.page.exists() or arguments.page.read_text("utf-8") != text:
-        print(f"{arguments.page} is out of date. Run `make docs`.", file=sys.stderr)
-        return 1
+    for page in arguments.pages:
+        if page.name not in PAGES:
+            parser.error(f"{page} is not named {' or '.join(PAGES)}")
+        text = "\n".join(PAGES[page.name](arguments.weald)) + "\n"
+        if not arguments.check:
+            page.write_text(text, "utf-8")
+        elif not page.exists() or page.read_text("utf-8") != text:
+            print(f"{page} is out of date. Run `make docs`.", file=sys.stderr)
+            return 1
     return 0
 
 

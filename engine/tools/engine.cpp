@@ -8,6 +8,7 @@
 
 #include <boost/program_options.hpp>
 
+#include "case/case_declaration.hpp"
 #include "case/catalog.hpp"
 #include "case/json_schema.hpp"
 #include "observe/console.hpp"
@@ -33,6 +34,7 @@ constexpr const char* usage = R"(usage: weald-engine run CASE --output DIR [--se
        weald-engine write CASE --output FILE [--set KEY=VALUE]...
        weald-engine tidy STORE...
        weald-engine plugins
+       weald-engine keys
        weald-engine schema
        weald-engine machine
 Each takes --plugin-path DIR, any number of times. Start run and resume with mpirun or srun.
@@ -106,7 +108,7 @@ CommandLine parse(int count, char** arguments) {
   const bool has_subject = !subject.empty();
   const bool is_whole =
       line.command == "help" || line.command == "plugins" || line.command == "schema" ||
-      line.command == "tidy" || line.command == "machine" ||
+      line.command == "keys" || line.command == "tidy" || line.command == "machine" ||
       ((line.command == "check" || line.command == "layout" || line.command == "expand") &&
        has_subject) ||
       (request.resumes && has_subject) ||
@@ -125,6 +127,10 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
     const Catalog catalog(line.request.plugin_folders);
     std::cout << text_of(line.command == "schema" ? json_schema(catalog) : catalog.listing(), 2)
               << '\n';
+    return 0;
+  }
+  if (line.command == "keys") {
+    std::cout << case_schema() << '\n';
     return 0;
   }
   if (line.command == "machine") {

@@ -262,11 +262,15 @@ void check_output_names(const Value& outputs, FaultList& faults) {
 
 }  // namespace
 
+std::string case_schema() {
+  Schema schema;
+  describe_case(schema);
+  return schema.json();
+}
+
 const Declaration& case_declaration() {
   static const Declaration declaration = [] {
-    Schema schema;
-    describe_case(schema);
-    Declaration root = read_declaration(schema.json());
+    Declaration root = read_declaration(case_schema());
     std::ranges::find(root.children, "parameters", &Declaration::key)->is_read_elsewhere = true;
     return root;
   }();

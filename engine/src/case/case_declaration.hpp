@@ -17,6 +17,9 @@ inline constexpr auto plugin_kinds = std::to_array<std::string_view>(
     {"mesh", "physics", "forcing", "function", "solver", "preconditioner", "indicator", "balancer",
      "checkpoint", "output", "codec", "reader"});
 
+/// The `Schema::json` of the keys of a case itself.
+std::string case_schema();
+
 const Declaration& case_declaration();
 
 /// The `Schema::json` of the options that every plugin of `kind` has.
