@@ -49,7 +49,7 @@ run: engine ## Run the adaptive Taylor-Green vortex on all cores
 test: build $(VENV)/.test ## Run all but the slow tests
 	ctest --test-dir $(BUILD) --output-on-failure
 	$(PYTEST) -n $$(($(JOBS) + 1)) --dist worksteal -m 'not slow' \
-	  tests/cluster tests/server tests/service tests/cases
+	  tests/cluster tests/server tests/manual tests/service tests/cases
 
 tools: lint-packages $(VENV)/.lint $(VENV)/.test ## Install all that lint and test need
 
@@ -84,7 +84,7 @@ lint-python: $(VENV)/.lint ## The part of lint that needs no build
 lint-cpp: lint-packages engine ## The rest of lint
 	@echo clang-format-19 --dry-run && clang-format-19 --dry-run --Werror $(CXX_SOURCES)
 	$(VENV)/bin/python scripts/check_boundaries.py . $(BUILD)
-	$(VENV)/bin/python scripts/reference.py --check $(WEALD) docs/plugins.md
+	$(VENV)/bin/python scripts/reference.py --check $(WEALD) docs/plugins.md docs/keys.md
 	cmake --preset lint -B $(BUILD)/lint >/dev/null
 	run-clang-tidy-19 -p $(BUILD)/lint -j $(JOBS) -quiet -clang-tidy-binary clang-tidy-19 \
 	  -config-file .clang-tidy
@@ -94,8 +94,8 @@ format: lint-packages $(VENV)/.lint ## Format all source
 	$(VENV)/bin/ruff check --select I --fix $(PYTHON_SOURCES)
 	$(VENV)/bin/ruff format $(PYTHON_SOURCES)
 
-docs: engine ## Write docs/plugins.md from the plugins' declarations
-	$(VENV)/bin/python scripts/reference.py $(WEALD) docs/plugins.md
+docs: engine ## Write the reference pages from the declarations
+	$(VENV)/bin/python scripts/reference.py $(WEALD) docs/plugins.md docs/keys.md
 
 clean: ## Remove the build and its Python environment; runs/ stays
 	rm -rf $(BUILD) build-wheel .mypy_cache .pytest_cache .ruff_cache

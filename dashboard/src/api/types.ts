@@ -1,4 +1,4 @@
-// The service's answers, as docs/service.md gives them.
+// The service's answers, as docs/api.md gives them.
 
 export const STATUSES = ["running", "queued", "completed", "stopped", "failed"] as const;
 export type Status = (typeof STATUSES)[number];

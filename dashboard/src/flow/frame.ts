@@ -1,4 +1,4 @@
-// Reads the files of the `slice` output. docs/dashboard.md gives their format.
+// Reads the files of the `slice` output. docs/formats.md gives their format.
 
 export const FORMAT_VERSION = 1;
 /** Values and the ends of segments are whole numbers from 0 to this. */
