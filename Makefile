@@ -49,12 +49,12 @@ run: engine ## Run the adaptive Taylor-Green vortex on all cores
 test: build $(VENV)/.test ## Run all but the slow tests
 	ctest --test-dir $(BUILD) --output-on-failure
 	$(PYTEST) -n $$(($(JOBS) + 1)) --dist worksteal -m 'not slow' \
-	  tests/cluster tests/server tests/manual tests/service tests/cases
+	  tests/install tests/cluster tests/server tests/manual tests/service tests/cases
 
 tools: lint-packages $(VENV)/.lint $(VENV)/.test ## Install all that lint and test need
 
 validate: build $(VENV)/.test validate-flows ## Run the slow tests
-	$(PYTEST) -m slow tests/service tests/cases
+	$(PYTEST) -m slow tests/install tests/service tests/cases
 
 bench: bench-engine bench-meshes bench-scaling bench-solvers ## Measure speed and memory
 

@@ -1,4 +1,4 @@
-"""Where the parts of weald are. A build folder and every kind of installation have the same layout."""
+"""Where the parts of weald are. A build folder and every installation have the same layout."""
 
 import os
 import shutil

@@ -11,15 +11,23 @@ from weald.parcel import Parcel
 _PLUGIN_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 
 
+def examples_of(installation: Installation) -> dict[str, Path]:
+    root = installation.examples
+    return {
+        path.relative_to(root).with_suffix("").as_posix(): path for path in root.rglob("*.yaml")
+    }
+
+
+def kinds_of(installation: Installation) -> list[str]:
+    return [path.name for path in installation.templates.iterdir() if path.is_dir()]
+
+
 def new_case(installation: Installation, example: str, target: Path | None) -> Path:
     """Copies `example` to the file `target`, or into it if it is a folder. Returns the copy.
 
     The files that it names go beside it, where another example may already have put them.
     """
-    root = installation.examples
-    examples = {
-        path.relative_to(root).with_suffix("").as_posix(): path for path in root.rglob("*.yaml")
-    }
+    examples = examples_of(installation)
     source = examples.get(example.removesuffix(".yaml"))
     if source is None:
         raise unknown_name("example", example, examples)
@@ -39,7 +47,7 @@ def new_case(installation: Installation, example: str, target: Path | None) -> P
 def new_plugin(installation: Installation, kind: str, name: str, folder: Path) -> list[Path]:
     """Writes the template of `kind` into `folder`, under `name`. Returns the new files."""
     root = installation.templates
-    kinds = [path.name for path in root.iterdir() if path.is_dir()]
+    kinds = kinds_of(installation)
     if kind not in kinds:
         raise unknown_name("template for a plugin of the kind", kind, kinds)
     if not _PLUGIN_NAME.fullmatch(name):

@@ -1,6 +1,7 @@
 """Gathers the commands, and turns errors into a message and an exit code."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -8,6 +9,9 @@ import typer
 
 from weald import __version__
 from weald.cli import asking, exporting, new, reporting, running, serving, steering, tuning
+from weald.cli.completion import VARIABLE, enable
+from weald.cli.setting_up import completion, doctor
+from weald.cli.usage import complete_help
 from weald.display import console
 from weald.errors import Exit, WealdError
 
@@ -30,6 +34,9 @@ app.command()(reporting.report)
 app.command()(serving.serve)
 app.command()(serving.submit)
 app.add_typer(new.app, name="new")
+app.command()(doctor)
+app.command()(completion)
+complete_help(app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -45,12 +52,19 @@ def _common_options(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """An adaptive simulation engine in which every method is a plugin."""
+    """An adaptive simulation engine in which every method is a plugin.
+
+    `weald COMMAND --help` describes each command. The exit code is 0 for success, 1 for a defect,
+    2 for bad input, 3 if the numerics fail, 4 if the system does, and 75 for a run that stopped
+    early after a checkpoint.
+    """
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A path need not be valid text.
+    if VARIABLE in os.environ:
+        enable()
     try:
         app(prog_name="weald")
     except WealdError as error:

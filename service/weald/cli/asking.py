@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from weald.cli import completion
 from weald.cli.options import AsJson, Case, Overrides, PluginPaths, ranks_option
 
 
@@ -55,7 +56,10 @@ def check(
 
 def plugins(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Show this plugin's options.")
+        str | None,
+        typer.Argument(
+            metavar="NAME", help="Show this plugin's options.", autocompletion=completion.plugins
+        ),
     ] = None,
     as_json: AsJson = False,
     plugin_paths: PluginPaths = None,

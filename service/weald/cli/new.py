@@ -6,16 +6,23 @@ from typing import Annotated
 
 import typer
 
+from weald.cli import completion
+
 app = typer.Typer(help="Start a case or a plugin from a working example.", no_args_is_help=True)
 
 
 @app.command()
 def case(
     example: Annotated[
-        str, typer.Argument(metavar="EXAMPLE", help="The example. An unknown name lists them all.")
+        str,
+        typer.Argument(
+            metavar="EXAMPLE",
+            help="The example. An unknown name lists them all.",
+            autocompletion=completion.examples,
+        ),
     ],
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="The copy. Default: EXAMPLE.yaml.")
+        Path | None, typer.Argument(metavar="FILE", help="The copy. Default: EXAMPLE.yaml.")
     ] = None,
 ) -> None:
     """Copy an example case."""
@@ -29,13 +36,18 @@ def case(
 @app.command()
 def plugin(
     kind: Annotated[
-        str, typer.Argument(metavar="KIND", help="Such as solver. An unknown kind lists them all.")
+        str,
+        typer.Argument(
+            metavar="KIND",
+            help="Such as solver. An unknown kind lists them all.",
+            autocompletion=completion.kinds,
+        ),
     ],
     name: Annotated[
         str, typer.Argument(metavar="NAME", help="What cases will call it, such as block-jacobi.")
     ],
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Where to write it. Default: NAME.")
+        Path | None, typer.Argument(metavar="DIR", help="Where to write it. Default: NAME.")
     ] = None,
 ) -> None:
     """Write a small working plugin, with its CMakeLists.txt and a case that uses it."""

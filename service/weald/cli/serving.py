@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from weald.cli import completion
 from weald.cli.options import Case, Overrides, PluginPaths, Threads, ranks_option
 
 
@@ -77,7 +78,10 @@ def submit(
     ] = None,
     ranks: Annotated[int, ranks_option("How many ranks share the mesh.")] = 1,
     threads: Threads = None,
-    launcher: Annotated[str, _option("--launcher", "NAME", "local or slurm.")] = "local",
+    launcher: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="local or slurm.", autocompletion=completion.launchers),
+    ] = "local",
     name: Annotated[
         str | None, _option("--name", "NAME", "What to call the run. Default: as the case file.")
     ] = None,

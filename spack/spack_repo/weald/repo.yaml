@@ -1,0 +1,3 @@
+repo:
+  namespace: weald
+  api: v2.2
