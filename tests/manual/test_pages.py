@@ -1,4 +1,4 @@
-"""The manual holds together: its links lead somewhere, and it names what exists."""
+"""The manual holds together: its links lead somewhere, and lead to every page and example."""
 
 import functools
 import itertools
@@ -6,21 +6,13 @@ import re
 from collections import Counter
 from urllib.parse import unquote, urlsplit
 
-import pytest
-
 from driver import CONFIGS, ROOT
-from manual.pages import DOCS, PAGES, tokens_of
-
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-
-
-def inline_tokens(page):
-    return [child for token in tokens_of(page) for child in token.children or []]
+from manual.pages import DOCS, PAGES, each_page, inline_tokens_of, tokens_of
 
 
 def links_of(page):
     """The file and the anchor of each link and image that stays within the repository."""
-    for token in inline_tokens(page):
+    for token in inline_tokens_of(page):
         url = urlsplit(token.attrs.get("href") or token.attrs.get("src") or "")
         if (url.path or url.fragment) and not url.scheme:
             file = (page.parent / unquote(url.path)).resolve() if url.path else page
@@ -58,17 +50,3 @@ def test_readme_leads_to_every_page():
 def test_every_example_is_listed():
     listed = {file for file, _ in links_of(DOCS / "examples.md") if file.suffix == ".yaml"}
     assert listed == set(CONFIGS.rglob("*.yaml"))
-
-
-@each_page
-def test_make_targets_and_source_files_exist(page):
-    makefiles = "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("mk/*.mk")])
-    targets = set(" ".join(re.findall(r"^([a-z][a-z -]*):", makefiles, re.MULTILINE)).split())
-    folders = "configs|containers|engine|plugins|scripts|service|templates|tests|tools"
-    for token in inline_tokens(page):
-        if token.type != "code_inline":
-            continue
-        if target := re.match(r"make ([a-z][a-z-]*)", token.content):
-            assert target[1] in targets
-        if re.fullmatch(rf"({folders})/[a-z0-9_/.-]*", token.content):
-            assert (ROOT / token.content).exists()
