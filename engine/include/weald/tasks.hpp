@@ -6,9 +6,11 @@
 // throw. It sends no message and starts no timer.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <vector>
 
@@ -87,10 +89,13 @@ struct Scheduling {
 
 /// One pass over the elements.
 struct Stage {
+  using Shares = std::array<SharedValues*, 8>;
+
+  /// A lambda that captures at most two references costs no allocation.
   std::function<void(Span<const std::int32_t> elements, int thread)> work;
-  /// What it writes that later stages read of ghosts. Each may stand in one stage of a run, and its
-  /// ghosts' values are undefined up to and in that stage.
-  std::vector<SharedValues*> shares = {};
+  /// What it writes that later stages read of ghosts; the rest are null. Each may stand in one
+  /// stage of a run, and its ghosts' values are undefined up to and in that stage.
+  Shares shares = {};
 };
 
 /// Shares the elements among tasks. Make it anew in each rebuild().
@@ -115,26 +120,37 @@ public:
   ///
   /// If work throws, later stages may be skipped, and every rank throws the error of the earliest
   /// stage. The time of each task counts as the cost of its elements.
-  void run(const std::vector<Stage>& stages) const {
-    std::vector<std::vector<weald_exchange*>> exchanges(stages.size());
-    std::vector<weald_stage> records;
-    records.reserve(stages.size());
+  void run(Span<const Stage> stages) const {
+    exchanges_.resize(stages.size());
+    records_.clear();
     for (const Stage& stage : stages) {
-      std::vector<weald_exchange*>& handles = exchanges[records.size()];
-      for (const SharedValues* values : stage.shares) handles.push_back(values->handle());
-      records.push_back({sizeof(weald_stage), work_on, const_cast<Stage*>(&stage), handles.size(),
-                         handles.data()});
+      Exchanges& handles = exchanges_[records_.size()];
+      std::size_t count = 0;
+      for (const SharedValues* values : stage.shares) {
+        if (values != nullptr) handles[count++] = values->handle();
+      }
+      records_.push_back(
+          {sizeof(weald_stage), work_on, const_cast<Stage*>(&stage), count, handles.data()});
     }
-    detail::check(detail::tasks_api().run_stages(traversal_.get(), records.data(), records.size()));
+    detail::check(
+        detail::tasks_api().run_stages(traversal_.get(), records_.data(), records_.size()));
+  }
+  void run(std::initializer_list<Stage> stages) const {
+    run(Span<const Stage>(stages.begin(), stages.size()));
   }
 
 private:
+  using Exchanges = std::array<weald_exchange*, std::tuple_size_v<Stage::Shares>>;
+
   static weald_status work_on(void* stage, const std::int32_t* elements, std::size_t count,
                               std::int32_t thread) {
     return detail::guard([&] { static_cast<Stage*>(stage)->work({elements, count}, thread); });
   }
 
   std::unique_ptr<weald_traversal, void (*)(weald_traversal*)> traversal_{nullptr, nullptr};
+  // Kept between runs for their room.
+  mutable std::vector<Exchanges> exchanges_;
+  mutable std::vector<weald_stage> records_;
 };
 
 }  // namespace weald

@@ -144,13 +144,13 @@ public:
   }
 
   void repair(const Step& step) override {
-    std::vector<SharedValues*> shares{&*trouble_.verdicts, &*trouble_.ghost_layers};
+    Stage::Shares shares{&*trouble_.verdicts, &*trouble_.ghost_layers};
     while (scheme_.context().world().any(has_news())) {
       scheme_.run({Scheme::stage([&](int e, int /*thread*/) { announce(e); }, shares),
                    Scheme::stage([&](int e, int thread) { prepare(e, *workers_[thread], step); },
                                  {&*trouble_.ghost_edges}),
                    Scheme::stage([&](int e, int thread) { redo(e, thread, step); })});
-      shares.resize(1);
+      shares = {&*trouble_.verdicts};
     }
   }
 

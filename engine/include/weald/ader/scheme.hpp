@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <initializer_list>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -154,8 +155,9 @@ public:
   void advance(double time, double length) {
     survey();
     step_ = {time, length};
-    Stage predictor = stage([this](int e, int thread) { predict(e, thread); }, {&*traces_});
-    if (supervisor_ != nullptr) predictor.shares.push_back(&supervisor_->shared());
+    const Stage predictor =
+        stage([this](int e, int thread) { predict(e, thread); },
+              {&*traces_, supervisor_ != nullptr ? &supervisor_->shared() : nullptr});
     const Stage corrector = stage([this](int e, int thread) {
       correct(e, thread);
       supervisor_ != nullptr ? supervisor_->judge(e, thread) : accept(e, thread);
@@ -219,16 +221,16 @@ public:
   Mortar& mortar(int thread) { return workers_[thread]->mortar; }
 
   /// A pass that calls `work(element, thread)`.
-  static Stage stage(const std::function<void(int, int)>& work,
-                     std::vector<SharedValues*> shares = {}) {
+  template <class Work>
+  static Stage stage(Work work, const Stage::Shares& shares = {}) {
     return {[work](Span<const std::int32_t> elements, int thread) {
               for (const int element : elements) work(element, thread);
             },
-            std::move(shares)};
+            shares};
   }
 
   /// Collective. As Traversal::run().
-  void run(const std::vector<Stage>& stages) const { traversal_->run(stages); }
+  void run(std::initializer_list<Stage> stages) const { traversal_->run(stages); }
 
   /// The step's flux out of a face or a part of it: [variable][point], until the thread's next.
   const double* flux(int index, int face, int part, int thread) {
