@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 #include <stdexcept>
+#include <string>
 
 #include <nlohmann/json.hpp>
 
@@ -23,13 +24,23 @@ nlohmann::ordered_json describe(const std::filesystem::path& library) {
     throw std::runtime_error(
         "it holds no plugin. End its source with WEALD_PLUGIN(Class, \"name\").");
   }
-  const weald_plugin& plugin = *entry(nullptr);
+  const weald_plugin* offered = entry(nullptr);
+  if (offered == nullptr) throw std::runtime_error("its " WEALD_ENTRY_NAME " returns null.");
+  const weald_plugin& plugin = *offered;
+  if (plugin.abi_version != WEALD_ABI_VERSION) {
+    throw std::runtime_error("it is built for version " + std::to_string(plugin.abi_version) +
+                             " of the plugin interface. Use the headers of this weald.");
+  }
+  if (plugin.kind == nullptr || plugin.name == nullptr || plugin.describe == nullptr) {
+    throw std::runtime_error("its weald_plugin lacks a kind, a name or describe().");
+  }
   const char* schema = plugin.describe();
   if (schema == nullptr) {
     throw std::runtime_error("its describe() threw. Is an option declared twice?");
   }
   return {{"v", 1},
           {"abi", plugin.abi_version},
+          {"revision", plugin.abi_revision},
           {"kind", plugin.kind},
           {"name", plugin.name},
           {"library", library.filename().string()},

@@ -23,7 +23,7 @@ stored::FieldFile::Codecs codecs_for(const std::filesystem::path& path,
     if (!finder) finder = std::make_shared<Finder>(plugin_paths);
     const engine::Site site{{std::make_shared<engine::Source>(path.string(), "")}, "codec"};
     const engine::Value& choice =
-        finder->context.parse_plugin(site, "codec", weald::detail::json_string(name));
+        finder->context.parse_plugin(site, "codec", weald::json_string(name));
     return weald::Coder(weald::Options(choice.handle()),
                         engine::load_plugin(finder->catalog, choice));
   };

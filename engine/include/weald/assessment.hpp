@@ -45,7 +45,8 @@ struct Traits : weald_traits {
 /// A linear system by its size. abi/assessment.h has the members.
 class Outline : public weald_outline {
 public:
-  Outline(weald_run* run, const weald_outline& outline) : weald_outline(outline), run_(run) {}
+  Outline(weald_run* run, const weald_outline& outline)
+      : weald_outline(detail::received(outline)), run_(run) {}
 
   /// For a constructor that wants the traits of a plugin that it nests.
   explicit Outline(const Operator& op)

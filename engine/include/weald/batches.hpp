@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/simd.hpp>
 #include <weald/space.hpp>
 

@@ -39,8 +39,6 @@ public:
     return fixed;
   }
 
-  /// Has the mesh any boundary at all?
-  bool has_boundaries() const { return !boundaries_.empty(); }
   bool uses_time() const { return uses_time_; }
 
   /// As they were prescribed, whoever owns the boundary's rim.

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <weald/detail/host.hpp>
 #include <weald/fields.hpp>
-#include <weald/host.hpp>
 #include <weald/mesh.hpp>
 #include <weald/space.hpp>
 #include <weald/state.hpp>

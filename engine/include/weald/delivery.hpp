@@ -15,8 +15,8 @@
 #include <utility>
 #include <vector>
 
+#include <weald/detail/spool.hpp>
 #include <weald/file.hpp>
-#include <weald/spool.hpp>
 #include <weald/world.hpp>
 
 namespace weald {
@@ -137,7 +137,7 @@ private:
   Stage stage_ = Stage::idle;
   std::map<std::filesystem::path, File> files_;  // the spool's own, while it has jobs
   std::deque<Written> cached_;                   // likewise
-  Spool spool_;
+  detail::Spool spool_;
 };
 
 }  // namespace weald

@@ -17,7 +17,7 @@ public:
   /// Collective.
   explicit ElementMatrices(const Operator& op)
       : op_(op),
-        table_(&table_of(op)),
+        table_(&op.require<weald_element_matrices_api>(WEALD_OPERATOR_ELEMENT_MATRICES)),
         element_count_(op.context().mesh().element_count()),
         positions_(table_->positions(op.handle())),
         nodes_(static_cast<std::size_t>(element_count_) * positions_),
@@ -66,14 +66,6 @@ public:
   }
 
 private:
-  static const weald_element_matrices_api& table_of(const Operator& op) {
-    const void* table =
-        detail::api().linear_operator->extension(op.handle(), WEALD_OPERATOR_ELEMENT_MATRICES);
-    if (table != nullptr) return *static_cast<const weald_element_matrices_api*>(table);
-    throw Error(Fault::bad_input, "the plugin \"", detail::plugin_name, "\" needs element ",
-                "matrices, which this operator lacks. Choose another solver or preconditioner.");
-  }
-
   Operator op_;
   const weald_element_matrices_api* table_;
   int element_count_;

@@ -25,7 +25,8 @@ std::string concat(const Parts&... parts) {
   return text.str();
 }
 
-/// The message is shown to the user as it stands, so it says what went wrong and what to do.
+/// The message is shown to the user as it stands, so it says what went wrong and what to do. A
+/// defect, and any failure of only some ranks, also gets the plugin's name.
 class Error : public std::runtime_error {
 public:
   template <class... Parts>

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <weald/abi/options.h>
+#include <weald/detail/host.hpp>
 #include <weald/error.hpp>
-#include <weald/host.hpp>
 
 namespace weald {
 namespace detail {

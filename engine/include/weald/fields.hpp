@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/sampler.hpp>
 #include <weald/space.hpp>
 

@@ -98,9 +98,7 @@ public:
 
   /// One of the points.
   std::string text_of(std::size_t point) const {
-    const Point& at = points_[point];
-    return concat('(', at[0], ", ", at[1],
-                  context_.mesh().dimension() == 3 ? concat(", ", at[2]) : "", ')');
+    return weald::text_of(points_[point], context_.mesh().dimension());
   }
 
 private:

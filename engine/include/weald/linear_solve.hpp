@@ -10,10 +10,10 @@
 #include <string>
 #include <utility>
 
+#include <weald/detail/projection.hpp>
+#include <weald/detail/residual_history.hpp>
 #include <weald/helmholtz.hpp>
 #include <weald/kinds/solver.hpp>
-#include <weald/projection.hpp>
-#include <weald/residual_history.hpp>
 
 namespace weald {
 
@@ -196,8 +196,8 @@ private:
   double absolute_tolerance_;
   double share_ = 1;
   std::int64_t max_iterations_;
-  Projection projection_;
-  std::optional<ResidualHistory> history_;
+  detail::Projection projection_;
+  std::optional<detail::ResidualHistory> history_;
   std::optional<Helmholtz> system_;
   std::unique_ptr<Solver> solver_;
   double solver_shift_ = 0;

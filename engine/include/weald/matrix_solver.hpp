@@ -1,4 +1,4 @@
-// Solving a small sparse system of a plugin's own, such as a coarse problem, with any solver or
+// Solving a small sparse system of a plugin's own, such as a coarse problem, with any
 // preconditioner that a case chooses. The rows are gathered onto a few ranks, which have a world of
 // their own, so that the others take no part in its reductions.
 #pragma once
@@ -14,13 +14,12 @@
 
 #include <weald/abi/matrix.h>
 #include <weald/kinds/preconditioner.hpp>
-#include <weald/kinds/solver.hpp>
 
 namespace weald {
 namespace detail {
 
 inline const weald_matrix_api& matrix_api() {
-  return *static_cast<const weald_matrix_api*>(api().host->extension(WEALD_HOST_MATRIX));
+  return extension<weald_matrix_api>(WEALD_HOST_MATRIX);
 }
 
 template <class T>
@@ -160,53 +159,34 @@ public:
   /// `choice` is a preconditioner.
   MatrixSolver(const Context& context, const Options& choice, const SparseRows& rows,
                const MatrixShape& shape = {})
-      : MatrixSolver(context, choice, rows, shape, false) {}
-
-  /// `choice` is a solver.
-  static MatrixSolver of_solver(const Context& context, const Options& choice,
-                                const SparseRows& rows, const MatrixShape& shape = {}) {
-    return {context, choice, rows, shape, true};
-  }
-
-  /// Applies the preconditioner.
-  void apply(Span<const double> right_side, Span<double> solution) {
-    on_leaders(right_side, solution, [&] { preconditioner_->apply(b_, x_); });
-  }
-
-  /// Runs the solver from zero. The goal's residual is absolute.
-  Progress solve(Span<const double> right_side, Span<double> solution, const Progress& goal) {
-    std::vector<Progress> reached(1);
-    on_leaders(right_side, solution, [&] {
-      if (matrix_->is_singular()) b_.remove_mean();
-      x_.set_zero();
-      reached[0] = solver_->solve(*matrix_, b_, x_, goal);
-    });
-    world_.broadcast(reached);
-    return reached[0];
-  }
-
-private:
-  MatrixSolver(const Context& context, const Options& choice, const SparseRows& rows,
-               const MatrixShape& shape, bool is_solver)
-      : world_(context.world()),
-        components_(shape.components),
+      : components_(shape.components),
         gathering_(context, rows.count(), rank_count(context, choice, rows, shape)) {
     SparseRows gathered = gathering_.gather(rows);
     // The messages within are among the leaders, which fail together or not at all.
-    world_.together([&] {
+    context.world().together([&] {
       if (!gathering_.leaders()) return;
       matrix_ = matrix_operator(*gathering_.leaders(), std::exchange(gathered, {}), components_,
                                 shape.is_singular);
       b_ = matrix_->vector();
       x_ = matrix_->vector();
-      if (is_solver) {
-        solver_ = make_solver(choice, *matrix_);
-      } else {
-        preconditioner_ = make_preconditioner(choice, *matrix_);
-      }
+      preconditioner_ = make_preconditioner(choice, *matrix_);
     });
   }
 
+  /// Applies the preconditioner.
+  void apply(Span<const double> right_side, Span<double> solution) {
+    if (!matrix_) {
+      gathering_.gather(right_side.data(), components_, nullptr, 0);
+      gathering_.scatter(nullptr, 0, components_, solution.data());
+      return;
+    }
+    const std::size_t stride = b_.layout().stride;
+    gathering_.gather(right_side.data(), components_, b_.write().data(), stride);
+    preconditioner_->apply(b_, x_);
+    gathering_.scatter(x_.read().data(), stride, components_, solution.data());
+  }
+
+private:
   static int rank_count(const Context& context, const Options& choice, const SparseRows& rows,
                         const MatrixShape& shape) {
     if (shape.ranks > 0) return shape.ranks;
@@ -218,27 +198,12 @@ private:
     return best_rank_count(system.assess(choice), system.nodes, context.world().size());
   }
 
-  template <class Work>
-  void on_leaders(Span<const double> right_side, Span<double> solution, Work work) {
-    if (!matrix_) {
-      gathering_.gather(right_side.data(), components_, nullptr, 0);
-      gathering_.scatter(nullptr, 0, components_, solution.data());
-      return;
-    }
-    const std::size_t stride = b_.layout().stride;
-    gathering_.gather(right_side.data(), components_, b_.write().data(), stride);
-    work();
-    gathering_.scatter(x_.read().data(), stride, components_, solution.data());
-  }
-
-  World world_;
   int components_;
   Gathering gathering_;
   // On the leaders:
   std::optional<Operator> matrix_;
   Vector b_, x_;
   std::unique_ptr<Preconditioner> preconditioner_;
-  std::unique_ptr<Solver> solver_;
 };
 
 }  // namespace weald

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/sampler.hpp>
 #include <weald/span.hpp>
 

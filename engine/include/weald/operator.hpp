@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <weald/context.hpp>
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/vector.hpp>
 
 namespace weald {
@@ -110,7 +110,7 @@ public:
   /// An optional table by name and revision, or null.
   template <class Table>
   const Table* find(const char* name) const {
-    return static_cast<const Table*>(table().extension(handle(), name));
+    return detail::whole_table<Table>(table().extension(handle(), name));
   }
 
   /// The same, but its lack is bad input.

@@ -7,9 +7,10 @@
 #include <vector>
 
 #include <weald/abi/options.h>
+#include <weald/detail/host.hpp>
 #include <weald/error.hpp>
 #include <weald/expression.hpp>
-#include <weald/host.hpp>
+#include <weald/point.hpp>
 
 namespace weald {
 
@@ -60,6 +61,12 @@ public:
   bool flag() const { return read(table().flag) != 0; }
   std::string text() const { return read(table().text); }
   Expression expression() const { return Expression(handle_); }
+  /// A number `per_dimension()`.
+  Point point() const {
+    Point point{};
+    for (std::size_t d = 0; d < size(); ++d) point.at(d) = at(d).number();
+    return point;
+  }
   std::vector<double> numbers() const { return each<double>(&Options::number); }
   std::vector<std::string> texts() const { return each<std::string>(&Options::text); }
   std::vector<Expression> expressions() const { return each<Expression>(&Options::expression); }
@@ -69,6 +76,7 @@ public:
   bool flag(const std::string& key) const { return (*this)[key].flag(); }
   std::string text(const std::string& key) const { return (*this)[key].text(); }
   Expression expression(const std::string& key) const { return (*this)[key].expression(); }
+  Point point(const std::string& key) const { return (*this)[key].point(); }
   std::vector<double> numbers(const std::string& key) const { return (*this)[key].numbers(); }
   std::vector<std::string> texts(const std::string& key) const { return (*this)[key].texts(); }
   std::vector<Expression> expressions(const std::string& key) const {

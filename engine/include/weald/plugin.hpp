@@ -11,7 +11,7 @@
 
 #include <weald/assessment.hpp>
 #include <weald/context.hpp>
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/operator.hpp>
 #include <weald/options.hpp>
 #include <weald/schema.hpp>
@@ -80,7 +80,9 @@ inline constexpr decltype(weald_plugin::assess) assessor = nullptr;
 template <class Class>
 weald_status assess(weald_run* run, const weald_options* options, const weald_outline* system,
                     weald_traits* traits) {
-  return guard([&] { *traits = Class::assess(Options(options), Outline(run, *system)); });
+  return guard([&] {
+    deliver<weald_traits>(Class::assess(Options(options), Outline(run, *system)), traits);
+  });
 }
 
 template <class Class>
@@ -94,6 +96,7 @@ const weald_plugin* enter(const weald_api* api, const char* name) {
   static const weald_plugin plugin{
       sizeof plugin,
       WEALD_ABI_VERSION,
+      WEALD_ABI_REVISION,
       Class::kind,
       name,
       describe<Class>,
@@ -140,8 +143,7 @@ private:
 }  // namespace weald
 
 /// Makes `Class` this library's plugin, which cases choose as `name`.
-#define WEALD_PLUGIN(Class, name)                                                           \
-  extern "C" __attribute__((visibility("default"))) const weald_plugin* weald_plugin_entry( \
-      const weald_api* api) {                                                               \
-    return weald::detail::enter<Class>(api, name);                                          \
+#define WEALD_PLUGIN(Class, name)                                           \
+  extern "C" const weald_plugin* weald_plugin_entry(const weald_api* api) { \
+    return weald::detail::enter<Class>(api, name);                          \
   }

@@ -8,13 +8,11 @@
 #include <vector>
 
 #include <weald/basis.hpp>
+#include <weald/point.hpp>
 #include <weald/span.hpp>
 #include <weald/tensor.hpp>
 
 namespace weald {
-
-/// The last coordinate is zero in two dimensions.
-using Point = std::array<double, 3>;
 
 /// The tensor product of some places along each of an element's directions, the first fastest. The
 /// third has one place in two dimensions.

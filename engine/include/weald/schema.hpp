@@ -2,9 +2,6 @@
 // case all follow from it.
 #pragma once
 
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <cstddef>
 #include <deque>
 #include <string>
@@ -14,66 +11,10 @@
 #include <vector>
 
 #include <weald/error.hpp>
+#include <weald/json_text.hpp>
 #include <weald/suggest.hpp>
 
 namespace weald {
-namespace detail {
-
-inline std::string json_string(std::string_view text) {
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::string json = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < ' ') {
-      json.append("\\u00").append({hex[code / hex.size()], hex[code % hex.size()]});
-      continue;
-    }
-    if (letter == '"' || letter == '\\') json += '\\';
-    json += letter;
-  }
-  return json + '"';
-}
-
-/// The shortest text that reads back as `number`, in any locale.
-template <class Number>
-std::string json_number(Number number) {
-  if (!std::isfinite(static_cast<double>(number))) {
-    throw Error(Fault::defect, "A bound or a default in a schema must be finite.");
-  }
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
-}
-
-/// A JSON object whose members are already JSON text, in the order they were first set.
-class JsonObject {
-public:
-  JsonObject& set(std::string_view key, std::string json) {
-    for (auto& member : members_) {
-      if (member.first != key) continue;
-      member.second = std::move(json);
-      return *this;
-    }
-    members_.emplace_back(key, std::move(json));
-    return *this;
-  }
-
-  JsonObject& merge(const JsonObject& other) {
-    for (const auto& [key, json] : other.members_) set(key, json);
-    return *this;
-  }
-
-  std::string json() const {
-    std::vector<std::string> members;
-    members.reserve(members_.size());
-    for (const auto& [key, json] : members_) members.push_back(json_string(key) + ":" + json);
-    return "{" + join(members, ",") + "}";
-  }
-
-private:
-  std::vector<std::pair<std::string, std::string>> members_;
-};
-
-}  // namespace detail
 
 /// Filled by a plugin's `static void describe(weald::Schema&)`:
 ///
@@ -87,10 +28,10 @@ public:
   class Option {
   public:
     /// Bounds on a number, an integer or a duration, and on an expression that is constant.
-    Option& above(double bound) { return set("above", detail::json_number(bound)); }
-    Option& at_least(double bound) { return set("at_least", detail::json_number(bound)); }
-    Option& at_most(double bound) { return set("at_most", detail::json_number(bound)); }
-    Option& below(double bound) { return set("below", detail::json_number(bound)); }
+    Option& above(double bound) { return set("above", json_number(bound)); }
+    Option& at_least(double bound) { return set("at_least", json_number(bound)); }
+    Option& at_most(double bound) { return set("at_most", json_number(bound)); }
+    Option& below(double bound) { return set("below", json_number(bound)); }
 
     /// The expression may also use the outward normal `nx`, `ny`, `nz`.
     Option& on_boundary() { return set("on_boundary", "true"); }
@@ -127,14 +68,14 @@ public:
       if constexpr (std::is_same_v<Number, bool>) {
         presence_.set("default", value ? "true" : "false");
       } else {
-        presence_.set("default", detail::json_number(value));
+        presence_.set("default", json_number(value));
       }
       return *this;
     }
     /// The same, as YAML. For a plugin it also supplies the keys that the case leaves out, `type`
     /// included, as far as the chosen plugin has such options.
     Option& otherwise(std::string_view yaml) {
-      presence_.set("default", detail::json_string(yaml));
+      presence_.set("default", json_string(yaml));
       return *this;
     }
     /// The option may be absent: ask `Options::has` before reading it.
@@ -161,23 +102,23 @@ public:
     }
     Option& wrap(std::string_view type) {
       layers_.emplace_back();
-      return set_outer("type", detail::json_string(type));
+      return set_outer("type", json_string(type));
     }
 
     std::string json() const {
-      detail::JsonObject type = layers_.front();
+      JsonObject type = layers_.front();
       for (std::size_t layer = 1; layer < layers_.size(); ++layer) {
-        type = detail::JsonObject(layers_[layer]).set("items", type.json());
+        type = JsonObject(layers_[layer]).set("items", type.json());
       }
-      detail::JsonObject option;
-      option.set("description", detail::json_string(description_));
+      JsonObject option;
+      option.set("description", json_string(description_));
       return option.merge(type).merge(presence_).json();
     }
 
     std::string key_;
     std::string description_;
-    std::vector<detail::JsonObject> layers_;  // the value, then each container around it
-    detail::JsonObject presence_;
+    std::vector<JsonObject> layers_;  // the value, then each container around it
+    JsonObject presence_;
   };
 
   /// One sentence on what the plugin does.
@@ -207,13 +148,13 @@ public:
 
   /// One of `words`. Read with `text`, spelt as it is here.
   Option& choice(std::string_view key, std::string_view help, std::vector<std::string> words) {
-    for (std::string& word : words) word = detail::json_string(word);
+    for (std::string& word : words) word = json_string(word);
     return add(key, help, "choice").set("choices", "[" + join(words, ",") + "]");
   }
 
   /// Another plugin with its own options. Its name is read with `text("type")`.
   Option& plugin(std::string_view key, std::string_view help, std::string_view kind) {
-    return add(key, help, "plugin").set("kind", detail::json_string(kind));
+    return add(key, help, "plugin").set("kind", json_string(kind));
   }
 
   /// A map with the keys that `describe(Schema&)` declares. Unless it is `optional`, an absent
@@ -233,8 +174,8 @@ public:
 
   /// `{"summary": ..., "options": {KEY: {"description": ..., "type": ..., ...}}}`.
   std::string json() const {
-    detail::JsonObject schema;
-    schema.set("summary", detail::json_string(summary_));
+    JsonObject schema;
+    schema.set("summary", json_string(summary_));
     if (default_of_kind_) schema.set("default_of_kind", "true");
     return schema.set("options", options_json()).json();
   }
@@ -256,7 +197,7 @@ private:
   }
 
   std::string options_json() const {
-    detail::JsonObject options;
+    JsonObject options;
     for (const Option& option : options_) options.set(option.key_, option.json());
     return options.json();
   }

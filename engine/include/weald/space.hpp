@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/vector.hpp>
 
 namespace weald {

@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/span.hpp>
 #include <weald/vector.hpp>
 

@@ -129,8 +129,7 @@ public:
       for (const SharedValues* values : stage.shares) {
         if (values != nullptr) handles[count++] = values->handle();
       }
-      records_.push_back(
-          {sizeof(weald_stage), work_on, const_cast<Stage*>(&stage), count, handles.data()});
+      records_.push_back({work_on, const_cast<Stage*>(&stage), count, handles.data()});
     }
     detail::check(
         detail::tasks_api().run_stages(traversal_.get(), records_.data(), records_.size()));

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <weald/host.hpp>
+#include <weald/detail/host.hpp>
 #include <weald/span.hpp>
 
 namespace weald {

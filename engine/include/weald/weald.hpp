@@ -1,10 +1,11 @@
 // All that an ordinary plugin needs. Kernels and physics add batches.hpp, sum_factorisation.hpp
-// and linear_solve.hpp, and codecs and readers their own header from kinds/.
+// and linear_solve.hpp.
 #pragma once
 
 #include <weald/formula.hpp>
 #include <weald/kinds/balancer.hpp>
 #include <weald/kinds/checkpoint.hpp>
+#include <weald/kinds/codec.hpp>
 #include <weald/kinds/forcing.hpp>
 #include <weald/kinds/function.hpp>
 #include <weald/kinds/indicator.hpp>
@@ -12,4 +13,5 @@
 #include <weald/kinds/output.hpp>
 #include <weald/kinds/physics.hpp>
 #include <weald/kinds/preconditioner.hpp>
+#include <weald/kinds/reader.hpp>
 #include <weald/kinds/solver.hpp>

@@ -26,14 +26,14 @@ using Json = nlohmann::ordered_json;
 constexpr int manifest_version = 1;
 
 /// Sorted, so that every rank makes the same catalog.
-std::vector<fs::path> manifests_in(const fs::path& folder) {
-  std::vector<fs::path> manifests;
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view ending) {
+  std::vector<fs::path> files;
   std::error_code error;
   for (fs::directory_iterator file(folder, error), end; file != end; file.increment(error)) {
-    if (file->path().string().ends_with(".weald.json")) manifests.push_back(file->path());
+    if (file->path().string().ends_with(ending)) files.push_back(file->path());
   }
-  std::ranges::sort(manifests);
-  return manifests;
+  std::ranges::sort(files);
+  return files;
 }
 
 Json parse_manifest(const fs::path& path) {
@@ -50,15 +50,16 @@ Json parse_manifest(const fs::path& path) {
 /// Throws a `std::exception` if the manifest is broken.
 PluginInfo read_manifest(const fs::path& path) {
   const Json manifest = parse_manifest(path);
-  if (manifest.at("v") != manifest_version) throw Error(Fault::bad_input, "Unknown version.");
-
   PluginInfo plugin;
   manifest.at("kind").get_to(plugin.kind);
   manifest.at("name").get_to(plugin.name);
   plugin.missing = manifest.value("missing", "");
   if (!plugin.missing.empty()) return plugin;
 
-  manifest.at("abi").get_to(plugin.abi);
+  plugin.abi = {manifest.at("abi").get<int>(), manifest.value("revision", 0)};
+  // Its options may be of types that this weald does not know.
+  if (!plugin.abi.is_served()) return plugin;
+  if (manifest.at("v") != manifest_version) throw Error(Fault::bad_input, "Unknown version.");
   plugin.library = fs::absolute(path.parent_path() / manifest.at("library").get<std::string>());
 
   Json schema = manifest.at("schema");
@@ -75,6 +76,22 @@ PluginInfo read_manifest(const fs::path& path) {
 
 }  // namespace
 
+bool Interface::is_served() const {
+  return version == WEALD_ABI_VERSION && revision <= WEALD_ABI_REVISION;
+}
+
+std::string Interface::mismatch() const {
+  return concat("was built for version ", version, ".", revision,
+                " of the plugin interface (ABI), but this weald has version ", WEALD_ABI_VERSION,
+                ".", WEALD_ABI_REVISION);
+}
+
+std::string Interface::remedy() const {
+  return version < WEALD_ABI_VERSION
+             ? "Build the plugin again with this weald."
+             : "Use a newer weald, or build the plugin again with this one.";
+}
+
 std::vector<std::filesystem::path> plugin_folders(const std::vector<std::string>& named) {
   std::vector<std::filesystem::path> folders(named.begin(), named.end());
   const char* variable = std::getenv("WEALD_PLUGIN_PATH");
@@ -88,9 +105,9 @@ std::vector<std::filesystem::path> plugin_folders(const std::vector<std::string>
   return folders;
 }
 
-Catalog::Catalog(const std::vector<fs::path>& folders) {
+Catalog::Catalog(const std::vector<fs::path>& folders) : folders_(folders) {
   for (const fs::path& folder : folders) {
-    for (const fs::path& manifest : manifests_in(folder)) {
+    for (const fs::path& manifest : files_in(folder, ".weald.json")) {
       try {
         add(read_manifest(manifest));
       } catch (const std::exception&) {
@@ -126,10 +143,8 @@ const PluginInfo& Catalog::at(std::string_view kind, std::string_view name) cons
     throw Error(Fault::bad_input, subject, " was left out of this build. Install ", plugin->missing,
                 " and build weald again, or choose another ", kind, ".");
   }
-  if (plugin->abi != WEALD_ABI_VERSION) {
-    throw Error(Fault::bad_input, subject, " was built for version ", plugin->abi,
-                " of the plugin interface, but this weald has version ", WEALD_ABI_VERSION,
-                ". Build it again.");
+  if (!plugin->abi.is_served()) {
+    throw Error(Fault::bad_input, subject, " ", plugin->abi.mismatch(), ". ", plugin->abi.remedy());
   }
   if (std::error_code error; !fs::is_regular_file(plugin->library, error)) {
     throw Error(Fault::bad_input, subject, " has lost its library, ", plugin->library,
@@ -146,15 +161,30 @@ void Catalog::fail_unknown(std::string_view kind, std::string_view name) const {
   }
   message += suggestion(name, names(kind));
   message += " For a plugin of your own, give its folder with --plugin-path.";
+  throw Error(Fault::bad_input, message, unusable_files(name));
+}
+
+/// Sentences on the files that may have been meant to give the plugin `name`.
+std::string Catalog::unusable_files(std::string_view name) const {
+  const auto is_namesake = [&](const fs::path& path) {
+    return folded_name(path.filename().string()).find(folded_name(name)) != std::string::npos;
+  };
   if (!broken_manifests_.empty()) {
-    const auto is_namesake = [&](const fs::path& path) {
-      return folded_name(path.filename().string()).find(folded_name(name)) != std::string::npos;
-    };
     const auto namesake = std::ranges::find_if(broken_manifests_, is_namesake);
     const fs::path& broken = namesake != broken_manifests_.end() ? *namesake : broken_manifests_[0];
-    message += concat(" The manifest ", broken, " could not be read.");
+    return concat(" The manifest ", broken, " could not be read. Build its plugin again.");
   }
-  throw Error(Fault::bad_input, message);
+  for (const fs::path& folder : folders_) {
+    for (const fs::path& library : files_in(folder, ".so")) {
+      const bool is_listed = std::ranges::any_of(plugins_, [&](const PluginInfo& plugin) {
+        return plugin.library.filename() == library.filename();
+      });
+      if (is_listed || !is_namesake(library)) continue;
+      return concat(" The library ", library, " has no manifest beside it. Build it with ",
+                    "weald_add_plugin, and keep the .weald.json file with it.");
+    }
+  }
+  return "";
 }
 
 const PluginInfo* Catalog::default_of(std::string_view kind) const {
@@ -167,7 +197,8 @@ const PluginInfo* Catalog::default_of(std::string_view kind) const {
 std::vector<const PluginInfo*> Catalog::of_kind(std::string_view kind) const {
   std::vector<const PluginInfo*> found;
   for (const PluginInfo& plugin : plugins_) {
-    if (plugin.kind == kind && plugin.missing.empty()) found.push_back(&plugin);
+    if (plugin.kind == kind && plugin.missing.empty() && plugin.abi.is_served())
+      found.push_back(&plugin);
   }
   std::ranges::sort(found, {}, &PluginInfo::name);
   return found;

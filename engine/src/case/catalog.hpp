@@ -12,11 +12,22 @@
 
 namespace weald::engine {
 
+/// The version of the C boundary that a plugin was built for.
+struct Interface {
+  int version = 0;
+  int revision = 0;
+
+  bool is_served() const;
+  /// If it is not: "was built for ...", and a sentence on what to do.
+  std::string mismatch() const;
+  std::string remedy() const;
+};
+
 struct PluginInfo {
   std::string kind;
   std::string name;
   std::filesystem::path library;  ///< absolute
-  int abi = 0;
+  Interface abi;
   std::string missing;  ///< for a plugin left out of the build: the package that it needs
   bool default_of_kind = false;
   std::string schema;   ///< JSON: its summary, its options, and those common to its kind
@@ -47,10 +58,12 @@ public:
 private:
   void add(PluginInfo plugin);
   const PluginInfo* find(std::string_view kind, std::string_view name) const;
+  std::string unusable_files(std::string_view name) const;
   [[noreturn]] void fail_unknown(std::string_view kind, std::string_view name) const;
 
   std::vector<PluginInfo> plugins_;  // in the order of their folders
   std::vector<std::filesystem::path> broken_manifests_;
+  std::vector<std::filesystem::path> folders_;
 };
 
 }  // namespace weald::engine

@@ -1,16 +1,33 @@
-// The engine's side of errors that cross the C boundary.
+// The engine's side of errors and records that cross the C boundary.
 #pragma once
 
-#include <weald/abi/status.h>
-#include <weald/error.hpp>
+#include <string>
+
+#include <weald/detail/host.hpp>
 
 #include "parallel/current_error.hpp"
 
 namespace weald::engine {
 
+using weald::detail::deliver;
+
+/// A plugin's record as this engine knows it, whatever the revision of the plugin.
+template <class Record>
+Record received(const Record* given) {
+  if (given->size == 0)
+    throw Error(Fault::defect, "a plugin passed a record whose `size` is zero.");
+  return weald::detail::received(*given);
+}
+
+/// As weald_host_api.set_error. `plugin` is null for the engine's own.
+weald_status set_pending_error(const char* plugin, weald_status status,
+                               const char* message) noexcept;
 /// The message of this thread's latest failure.
-void set_pending_error(const char* message) noexcept;
 const char* pending_error() noexcept;
+
+/// The plugin that first reported this error on this thread, unless its message names it already.
+/// Otherwise empty.
+std::string unnamed_culprit(const Error& error);
 
 /// Runs `work` for a plugin, and leaves any exception behind as the pending error.
 template <class Work>
@@ -20,8 +37,7 @@ weald_status guarded(Work&& work) noexcept {
     return WEALD_OK;
   } catch (...) {
     const Error error = current_error();
-    set_pending_error(error.what());
-    return static_cast<weald_status>(error.fault());
+    return set_pending_error(nullptr, static_cast<weald_status>(error.fault()), error.what());
   }
 }
 

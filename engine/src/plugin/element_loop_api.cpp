@@ -25,14 +25,13 @@ const weald_element_loop_api& element_loop_api() {
         return looped(self).form().fixed[boundary];
       },
       .run =
-          [](const weald_operator* self, const weald_element_loop* loop) {
+          [](const weald_operator* self, const weald_element_loop* given) {
             return guarded([&] {
-              loop_over_elements(looped(self), loop->hanging,
-                                 loop->input != nullptr ? &behind(loop->input) : nullptr,
-                                 loop->output != nullptr ? &behind(loop->output) : nullptr,
-                                 [&](const weald_element_group& group) {
-                                   check(loop->kernel(loop->user, &group));
-                                 });
+              const weald_element_loop loop = received(given);
+              loop_over_elements(
+                  looped(self), loop.hanging, loop.input != nullptr ? &behind(loop.input) : nullptr,
+                  loop.output != nullptr ? &behind(loop.output) : nullptr,
+                  [&](const weald_element_group& group) { check(loop.kernel(loop.user, &group)); });
             });
           }};
   return table;

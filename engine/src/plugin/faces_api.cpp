@@ -29,15 +29,15 @@ const weald_faces_api& faces_api() {
           [](weald_run* run, weald_faces* result) {
             return guarded([&] {
               const Faces& faces = behind(run).faces();
-              result->neighbours = faces.neighbours().data();
-              result->ghost_count = faces.ghost_count();
-              result->ghost_side_count = faces.ghost_side_count();
+              deliver({0, faces.neighbours().data(), faces.ghost_count(), faces.ghost_side_count()},
+                      result);
             });
           },
       .create_exchange =
           [](weald_run* run, const weald_exchange_plan* plan, weald_exchange** exchange) {
             return guarded([&] {
-              *exchange = reinterpret_cast<weald_exchange*>(create_exchange(behind(run), *plan));
+              *exchange =
+                  reinterpret_cast<weald_exchange*>(create_exchange(behind(run), received(plan)));
             });
           },
       .destroy_exchange = [](weald_exchange* exchange) { delete &behind(exchange); },

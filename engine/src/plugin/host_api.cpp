@@ -70,11 +70,11 @@ const weald_host_api& host_api() {
       .report_solve =
           [](weald_run* run, const weald_solve_report* report) {
             behind(run).pass_midway();
-            return guarded([&] { behind(run).journal.count_solve(*report); });
+            return guarded([&] { behind(run).journal.count_solve(received(report)); });
           },
       .record =
           [](weald_run* run, const weald_sample* sample) {
-            return guarded([&] { behind(run).journal.record(*sample); });
+            return guarded([&] { behind(run).journal.record(received(sample)); });
           },
       .folder = [](weald_run* run) { return behind(run).folder.c_str(); },
       .reserve_local =
@@ -94,7 +94,9 @@ const weald_host_api& host_api() {
       .assess =
           [](weald_run* run, const weald_options* choice, const weald_outline* system,
              weald_traits* traits) {
-            return guarded([&] { *traits = assess(run, Value::from_handle(choice), *system); });
+            return guarded([&] {
+              deliver(assess(run, Value::from_handle(choice), received(system)), traits);
+            });
           }};
   return table;
 }

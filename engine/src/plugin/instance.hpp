@@ -1,4 +1,4 @@
-// Loading a plugin's library, and the engine's hold on one plugin.
+// The engine's hold on one plugin.
 #pragma once
 
 #include <memory>
@@ -10,11 +10,9 @@
 #include "case/value.hpp"
 #include "plugin/boundary.hpp"
 #include "plugin/host.hpp"
+#include "plugin/loader.hpp"
 
 namespace weald::engine {
-
-/// The library stays loaded for the life of the process.
-const weald_plugin& load_plugin(const Catalog& catalog, const Value& choice);
 
 /// `Calls` is the table of the plugin's kind.
 template <class Calls>
@@ -34,14 +32,6 @@ public:
   const std::string& type() const { return options_->text("type"); }
   const Calls& calls() const { return *static_cast<const Calls*>(plugin_->calls); }
   void* self() const { return self_.get(); }
-
-  /// A member of its table, or zero if it was built before there was one.
-  template <class Member>
-  Member optional(Member Calls::* member) const {
-    const auto* start = reinterpret_cast<const char*>(&calls());
-    const auto* place = reinterpret_cast<const char*>(&(calls().*member));
-    return place + sizeof(Member) <= start + calls().size ? calls().*member : Member{};
-  }
 
   /// Of an output or a checkpoint that writes in the background.
   bool finish(bool waits) const {

@@ -18,8 +18,8 @@ const weald_matrix_api& matrix_api() {
           [](weald_run* run, const weald_rows* rows, std::int32_t components,
              std::int32_t is_singular, weald_operator** result) {
             return guarded([&] {
-              *result = hand_over(
-                  run, SparseMatrix(RunView::of(run).world(), *rows, components, is_singular != 0));
+              *result = hand_over(run, SparseMatrix(RunView::of(run).world(), received(rows),
+                                                    components, is_singular != 0));
             });
           }};
   return table;

@@ -111,7 +111,8 @@ weald_status visit_rows(const weald_operator* self, weald_status (*visit)(void*,
 constexpr weald_rows_api rows_api{sizeof(weald_rows_api), visit_rows<assemble>};
 constexpr weald_rows_api low_order_rows_api{sizeof(weald_rows_api), visit_rows<assemble_low_order>};
 
-void outline(const weald_operator* self, weald_outline& result) {
+weald_outline outline(const weald_operator* self) {
+  weald_outline result{};
   const Host& host = behind(behind(self).run);
   result.dimension = host.mesh().dimension();
   result.elements = static_cast<double>(host.mesh().forest().global_count());
@@ -124,6 +125,7 @@ void outline(const weald_operator* self, weald_outline& result) {
   const Distribution& nodes =
       matrix != nullptr ? matrix->distribution() : helmholtz(self).space().distribution();
   result.nodes = static_cast<double>(nodes.cuts.back());
+  return result;
 }
 
 const void* find_extension(const weald_operator* self, const char* text) {
@@ -158,15 +160,20 @@ const weald_operator_api& operator_api() {
           },
       .apply =
           [](const weald_operator* self, const weald_vector* input, weald_vector* output,
-             const weald_range_hooks* hooks) {
+             const weald_range_hooks* given) {
             return guarded([&] {
+              const weald_range_hooks known =
+                  given != nullptr ? received(given) : weald_range_hooks{};
+              const weald_range_hooks* hooks = given != nullptr ? &known : nullptr;
               with_form(self,
                         [&](auto& form) { form.apply(behind(input), behind(output), hooks); });
             });
           },
       .extension = find_extension,
-      .outline = [](const weald_operator* self,
-                    weald_outline* result) { return guarded([&] { outline(self, *result); }); }};
+      .outline =
+          [](const weald_operator* self, weald_outline* result) {
+            return guarded([&] { deliver(outline(self), result); });
+          }};
   return table;
 }
 

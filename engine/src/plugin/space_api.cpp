@@ -51,13 +51,13 @@ const weald_space_api& space_api() {
           },
       .for_batches =
           [](weald_run* run, const weald_batch_loop* loop) {
-            return guarded([&] { run_batch_loop(behind(run), *loop); });
+            return guarded([&] { run_batch_loop(behind(run), received(loop)); });
           },
       .boundary_nodes = visit_boundary_nodes,
       .create_helmholtz =
           [](weald_run* run, const weald_helmholtz* form, weald_operator** result) {
             return guarded(
-                [&] { *result = hand_over(run, Helmholtz(behind(run).space(), *form)); });
+                [&] { *result = hand_over(run, Helmholtz(behind(run).space(), received(form))); });
           },
       .set_shift = [](weald_operator* helmholtz, double shift) -> weald_status {
         return guarded([&] { std::get<Helmholtz>(behind(helmholtz).form).set_shift(shift); });

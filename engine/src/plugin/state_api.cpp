@@ -8,26 +8,28 @@ const weald_state_api& state_api() {
       .add_vector =
           [](weald_run* run, const weald_item* item, weald_vector** vector) {
             return guarded([&] {
-              *vector = reinterpret_cast<weald_vector*>(&behind(run).state.add_vector(*item));
+              *vector =
+                  reinterpret_cast<weald_vector*>(&behind(run).state.add_vector(received(item)));
             });
           },
       .add_block =
           [](weald_run* run, const weald_item* item, weald_block** block) {
             return guarded([&] {
               const int nodes = power(behind(run).degree + 1, mesh_api().dimension(run));
-              *block = reinterpret_cast<weald_block*>(&behind(run).state.add_block(*item, nodes));
+              *block = reinterpret_cast<weald_block*>(
+                  &behind(run).state.add_block(received(item), nodes));
             });
           },
       .add_scalars =
           [](weald_run* run, const weald_item* item, double** scalars) {
-            return guarded([&] { *scalars = behind(run).state.add_scalars(*item); });
+            return guarded([&] { *scalars = behind(run).state.add_scalars(received(item)); });
           },
       .block_values = [](weald_block* block) { return behind(block).values.data(); },
       .add_field =
           [](weald_run* run, const weald_field* field) {
             return guarded([&] {
               behind(run).state.expect_open(field->name);
-              behind(run).fields.add(*field);
+              behind(run).fields.add(received(field));
             });
           },
       .field_count = [](weald_run* run) { return behind(run).fields.size(); },
@@ -39,18 +41,19 @@ const weald_discontinuous_api& discontinuous_api() {
   static const weald_discontinuous_api table{
       .size = sizeof table,
       .add =
-          [](weald_run* run, const weald_discontinuous_item* item, weald_block** block) {
+          [](weald_run* run, const weald_discontinuous_item* given, weald_block** block) {
             return guarded([&] {
+              const weald_discontinuous_item item = received(given);
               BlockItem::Amend amend;
-              if (item->amend != nullptr) {
-                amend = [call = item->amend, user = item->user](const auto& before,
-                                                                const auto& after) {
+              if (item.amend != nullptr) {
+                amend = [call = item.amend, user = item.user](const auto& before,
+                                                              const auto& after) {
                   check(call(user, &before, &after));
                 };
               }
               const int nodes = power(behind(run).degree + 1, mesh_api().dimension(run));
               *block = reinterpret_cast<weald_block*>(
-                  &behind(run).state.add_discontinuous(*item, nodes, std::move(amend)));
+                  &behind(run).state.add_discontinuous(item, nodes, std::move(amend)));
             });
           },
       .tail =

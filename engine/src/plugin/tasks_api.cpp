@@ -29,20 +29,24 @@ const weald_tasks_api& tasks_api() {
       .size = sizeof table,
       .thread_count = [](weald_run* run) { return behind(run).tasks.size(); },
       .run_tasks =
-          [](weald_run* run, const weald_task_list* list) {
-            const auto work = [&](std::size_t task, int thread) {
-              check(list->work(list->user, task, thread));
-            };
-            return guarded([&] { behind(run).tasks.run_all(list->count, work, list->priorities); });
+          [](weald_run* run, const weald_task_list* given) {
+            return guarded([&] {
+              const weald_task_list list = received(given);
+              const auto work = [&](std::size_t task, int thread) {
+                check(list.work(list.user, task, thread));
+              };
+              behind(run).tasks.run_all(list.count, work, list.priorities);
+            });
           },
       .create_traversal =
-          [](weald_run* run, const weald_traversal_plan* plan, weald_traversal** traversal) {
+          [](weald_run* run, const weald_traversal_plan* given, weald_traversal** traversal) {
             return guarded([&] {
+              const weald_traversal_plan plan = received(given);
               Host& host = behind(run);
-              *traversal = reinterpret_cast<weald_traversal*>(new HostedTraversal{
-                  &host,
-                  {host.world, host.faces(), static_cast<Tasking>(plan->tasking), plan->grain,
-                   plan->groups}});
+              *traversal = reinterpret_cast<weald_traversal*>(
+                  new HostedTraversal{&host,
+                                      {host.world, host.faces(), static_cast<Tasking>(plan.tasking),
+                                       plan.grain, plan.groups}});
             });
           },
       .destroy_traversal =

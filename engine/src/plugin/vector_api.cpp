@@ -4,17 +4,18 @@
 namespace weald::engine {
 namespace {
 
-void describe_layout(const weald_vector* handle, weald_layout* layout) {
-  const Vector& vector = behind(handle);
-  layout->precision = static_cast<int>(vector.precision());
-  layout->components = vector.components();
-  if (!vector.has_nodes()) return;
+weald_layout layout_of(const Vector& vector) {
+  weald_layout layout{};
+  layout.precision = static_cast<int>(vector.precision());
+  layout.components = vector.components();
+  if (!vector.has_nodes()) return layout;
   const Distribution& spread = vector.distribution();
-  layout->owned = spread.owned;
-  layout->nodes = spread.nodes;
-  layout->stride = spread.stride();
-  layout->first_node = spread.cuts[spread.world->rank()];
-  layout->global_nodes = spread.cuts.back();
+  layout.owned = spread.owned;
+  layout.nodes = spread.nodes;
+  layout.stride = spread.stride();
+  layout.first_node = spread.cuts[spread.world->rank()];
+  layout.global_nodes = spread.cuts.back();
+  return layout;
 }
 
 }  // namespace
@@ -30,7 +31,8 @@ const weald_vector_api& vector_api() {
             });
           },
       .destroy = [](weald_vector* vector) { delete &behind(vector); },
-      .layout = describe_layout,
+      .layout = [](const weald_vector* vector,
+                   weald_layout* layout) { deliver(layout_of(behind(vector)), layout); },
       .open_view = [](const weald_vector* vector, int) { return behind(vector).bytes(); },
       .close_view = [](const weald_vector*, int) {},
       .combine =

@@ -35,10 +35,12 @@ Capacity::Capacity(const Problem& problem, int ranks)
       available_(machine_bytes()) {
   const Instance<weald_physics_calls>& physics = problem.physics();
   const int dimension = problem.coarse().dimension();
+  double bytes_per_node = 0;
+  physics.call(&weald_physics_calls::bytes_per_node, &bytes_per_node);
   bytes_per_element_ = bytes_per_element / (dimension == 2 ? 3 : 1) +
                        (problem.is_discontinuous() ? 0 : bytes_per_element_node) *
                            power(problem.degree() + 1, dimension) +
-                       physics.calls().bytes_per_node(physics.self()) * nodes_per_element_;
+                       bytes_per_node * nodes_per_element_;
 }
 
 Capacity::Capacity(const Problem& problem, const World& world) : Capacity(problem, world.size()) {

@@ -34,9 +34,7 @@ struct Loan {
     if (index >= loan.source.piece_count() / 2) loan.host.pass_midway();
     return guarded([&] {
       const Snapshot::Piece piece = loan.source.piece(index);
-      result->offset = piece.offset;
-      result->count = piece.bytes.size();
-      result->bytes = piece.bytes.data();
+      deliver({0, piece.offset, piece.bytes.size(), piece.bytes.data()}, result);
     });
   }
 
@@ -47,13 +45,9 @@ struct Loan {
 
 }  // namespace
 
-bool Checkpoints::Level::is_volatile() const {
-  return plugin->optional(&weald_checkpoint_calls::is_volatile) != 0;
-}
+bool Checkpoints::Level::is_volatile() const { return plugin->calls().is_volatile != 0; }
 
-bool Checkpoints::Level::writes_in_background() const {
-  return plugin->optional(&weald_checkpoint_calls::finish) != nullptr;
-}
+bool Checkpoints::Level::writes_in_background() const { return plugin->calls().finish != nullptr; }
 
 Checkpoints::Checkpoints(Problem& problem, Drills& drills, Outputs& outputs,
                          std::function<Json()> describe_run)

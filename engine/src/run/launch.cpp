@@ -7,6 +7,7 @@
 
 #include "observe/last_words.hpp"
 #include "parallel/loss.hpp"
+#include "plugin/boundary.hpp"
 #include "run/commands.hpp"
 #include "run/muster.hpp"
 #include "run/run.hpp"
@@ -96,7 +97,7 @@ private:
 
   int fail(const Error& mine) {
     const std::optional<Error> agreed = crew_.world().meet_after(mine);
-    const Error error = agreed.value_or(mine);
+    const Error error = agreed ? *agreed : attributed(mine);
     const int code = static_cast<int>(error.fault());
     // If the first team has failed alike, it is the one to say so.
     if (!crew_.leads()) std::this_thread::sleep_for(6s);
@@ -107,6 +108,14 @@ private:
     if (run_ && run_->has_set_out()) console_.copy_to(request_.folder / "log.txt");
     console_.verdict(code, error.what(), true);
     Session::abort(code);
+  }
+
+  /// A failure that other ranks do not share is seldom the case's fault alone.
+  Error attributed(const Error& error) {
+    const std::string culprit = unnamed_culprit(error);
+    if (culprit.empty()) return error;
+    return Error(error.fault(), error.what(), "\nThis comes from the plugin \"", culprit,
+                 "\" on rank ", crew_.world().rank(), ".");
   }
 
   /// They are from before the failure, which one of their own must not hide.

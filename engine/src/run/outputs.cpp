@@ -101,7 +101,7 @@ void Outputs::sample(Output& output, const Clock& clock) {
   const Stopwatch stopwatch;
   output.plugin->call(&weald_output_calls::sample, clock.step(), clock.time());
   output.last_step = clock.step();
-  output.is_writing = output.plugin->optional(&weald_output_calls::finish) != nullptr;
+  output.is_writing = output.plugin->calls().finish != nullptr;
   if (!output.is_writing) output.has_failed = false;
   // The first is awaited, so that a stop at the wall time knows how long one takes.
   if (output.seconds == 0) finish(output, true);
@@ -129,7 +129,7 @@ void Outputs::try_to_finish(Output& output, bool waits) {
 }
 
 void Outputs::try_to_write(Output& output, std::int64_t step, const std::function<void()>& work) {
-  if (output.plugin->optional(&weald_output_calls::is_vital) != 0) return work();
+  if (output.plugin->calls().is_vital != 0) return work();
   const auto error = host_->world.tolerating(Fault::system, work);
   if (!error || std::exchange(output.has_failed, true)) return;
   host_->journal.warn(concat("The output \"", output.name(), "\" is skipped from step ", step,

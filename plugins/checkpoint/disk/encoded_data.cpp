@@ -53,7 +53,7 @@ weald::Coder coder_of(const std::filesystem::path& folder, const weald::Options&
     throw weald::Error(weald::Fault::bad_input, "its code has format version ", version,
                        ", and this weald reads ", encoded_version, ". Use a newer weald.");
   }
-  return {options.parse_plugin("codec", weald::detail::json_string(name)), context};
+  return {options.parse_plugin("codec", weald::json_string(name)), context};
 }
 
 }  // namespace

@@ -106,7 +106,7 @@ FrameFile::FrameFile(int rank, const Gather& gather, const Caption& caption, con
       member("min", json(range.low)), member("max", json(range.high)));
   entry_ = opening + '}';
   header_ =
-      weald::concat(opening, member("field", weald::detail::json_string(caption.field)),
+      weald::concat(opening, member("field", weald::json_string(caption.field)),
                     member("magnitude", caption.is_magnitude ? "true" : "false"),
                     member("normal", json(plane.normal)), member("offset", json(plane.offset)),
                     member("axes", json(plane.axes)), member("low", json(picture.bounds.low)),

@@ -46,7 +46,7 @@ void Material::evaluate(weald::Sampler& sampler, double* coefficients) {
     const double s = point[mu * count];
     const auto where = [&](bool varies) -> std::string {
       const weald::Point position = weald::ader::position_of(sampler, i);
-      return varies ? " at " + weald::ader::text_of(position, sampler.dimension()) : "";
+      return varies ? " at " + weald::text_of(position, sampler.dimension()) : "";
     };
     if (density <= 0) {
       density_.expression().fail("the density must be positive, but is ", density, where(true),

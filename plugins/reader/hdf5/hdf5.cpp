@@ -23,8 +23,7 @@ public:
 
   Contents open(const std::filesystem::path& path) override {
     file_.emplace(path, [this](const std::string& name) {
-      return weald::Coder(options_.parse_plugin("codec", weald::detail::json_string(name)),
-                          context_);
+      return weald::Coder(options_.parse_plugin("codec", weald::json_string(name)), context_);
     });
     locator_.emplace(*file_, slack);
     const stored::Header& header = file_->header();

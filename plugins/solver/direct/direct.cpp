@@ -12,9 +12,9 @@ namespace {
 
 weald::Options refinement_for(const weald::Options& options) {
   const weald::Options given = options["parameters"];
-  weald::detail::JsonObject parameters;
+  weald::JsonObject parameters;
   for (std::size_t i = 0; i < given.size(); ++i) {
-    parameters.set(given.key(i), weald::detail::json_string(given.at(i).text()));
+    parameters.set(given.key(i), weald::json_string(given.at(i).text()));
   }
   return options.parse_plugin(
       "solver", weald::concat("{type: cg, preconditioner: {type: direct, method: ",

@@ -1,10 +1,19 @@
 /* The C boundary between the engine and its plugins.
  *
- * It consists of opaque handles and tables of functions. Every table and every record that is
- * passed by pointer begins with its own size and grows only at its end, so a reader can tell which
- * members a peer knows. Strings are UTF-8. Unless a contract says otherwise, a pointer is valid
- * only for the call that passes it. A call marked "collective" is made by every rank, in the same
- * order. */
+ * It consists of opaque handles, tables of functions, and records. Strings are UTF-8. Unless a
+ * contract says otherwise, a pointer is valid only for the call that passes it. A call marked
+ * "collective" is made by every rank, in the same order.
+ *
+ * Version 1 is frozen, and only grows:
+ *
+ * - A table or record that begins with `size` may gain members at its end, for which zero means
+ *   what was done before. Whoever makes one sets `size` to its own sizeof. The other side reads and
+ *   writes only that far, and never passes on a size that is larger than its own copy.
+ * - One without `size` stands in arrays or within others, and never changes.
+ * - New tables are asked for by name, and new constants take new values.
+ *
+ * Each growth raises the revision. An engine loads the plugins of its own revision and of every
+ * earlier one. */
 #ifndef WEALD_ABI_API_H
 #define WEALD_ABI_API_H
 
@@ -18,7 +27,8 @@
 #include <weald/abi/vector.h>
 #include <weald/abi/world.h>
 
-#define WEALD_ABI_VERSION 0
+#define WEALD_ABI_VERSION 1
+#define WEALD_ABI_REVISION 0
 
 /* All that the engine offers. It lives as long as the process. */
 typedef struct weald_api {
@@ -34,8 +44,16 @@ typedef struct weald_api {
 } weald_api;
 
 /* The one symbol that a plugin's library exports. `api` is null when the library is only asked to
- * describe itself. */
+ * describe itself. It must not call the engine, whose version may be another. */
 #define WEALD_ENTRY_NAME "weald_plugin_entry"
 typedef const weald_plugin* weald_entry(const weald_api* api);
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+__attribute__((visibility("default"))) const weald_plugin* weald_plugin_entry(const weald_api* api);
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -34,12 +34,14 @@ typedef struct weald_sample {
 
 typedef struct weald_host_api {
   size_t size;
-  /* The message of this thread's latest failure. */
-  void (*set_error)(const char* message);
+  /* Leaves the message of a failure of the plugin with this name, and returns `status`. */
+  weald_status (*set_error)(const char* plugin, weald_status status, const char* message);
+  /* That of this thread's latest failure. */
   const char* (*error_message)(void);
   /* An optional table by name and revision, or null if this engine lacks it. */
   const void* (*extension)(const char* name);
-  /* Loads the plugin that an option chooses. The table lives as long as the process. */
+  /* Loads the plugin that an option chooses. Its tables live as long as the process, and have
+   * the engine's own sizes, with zeros for what the plugin is too old to know. */
   weald_status (*load_plugin)(weald_run* run, const weald_options* choice,
                               const weald_plugin** plugin);
   /* Timers nest: each stop ends the latest start. */

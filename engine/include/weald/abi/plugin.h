@@ -1,5 +1,6 @@
 /* What a plugin offers: a few calls common to all, and a table for its kind.
- * Every call but `describe`, `assess` and `destroy` is collective. */
+ * Every call but `describe`, `assess` and `destroy` is collective. Only those that say so may be
+ * null. */
 #ifndef WEALD_ABI_PLUGIN_H
 #define WEALD_ABI_PLUGIN_H
 
@@ -7,9 +8,11 @@
 #include <weald/abi/handles.h>
 #include <weald/abi/mesh.h>
 
+/* Its first three members stand where they do in every version. */
 struct weald_plugin {
   size_t size;
-  int32_t abi_version;
+  int32_t abi_version;  /* WEALD_ABI_VERSION */
+  int32_t abi_revision; /* WEALD_ABI_REVISION */
   const char* kind;
   const char* name;
   /* The summary and options as JSON that lives as long as the library, or null on failure. */
@@ -70,13 +73,13 @@ typedef struct weald_pace {
 
 typedef struct weald_physics_calls {
   size_t size;
-  int32_t is_steady;
+  int32_t is_steady; /* if so, all but `initialise` and `bytes_per_node` may be null */
   /* Sets the state at time zero on the present mesh, or solves a steady problem. */
   weald_status (*initialise)(void* self);
   weald_status (*pace)(void* self, weald_pace* pace);
   weald_status (*advance)(void* self, double time, double step);
   /* Memory for each node, state and solvers included. Valid before the first rebuild. */
-  double (*bytes_per_node)(void* self);
+  weald_status (*bytes_per_node)(void* self, double* bytes);
   /* The rate that the case will impose at `time`, as by a boundary that speeds up. */
   weald_status (*imposed_rate)(void* self, double time, double* rate);
   /* The largest change of the solution in the latest step, over that step's length. */

@@ -30,7 +30,6 @@ typedef struct weald_traversal_plan {
 
 /* One pass over the elements, and the exchanges of what it writes. */
 typedef struct weald_stage {
-  size_t size;
   weald_status (*work)(void* user, const int32_t* elements, size_t count, int32_t thread);
   void* user;
   size_t exchange_count;

@@ -1,4 +1,6 @@
 // The boundary conditions of a conservation law, as the states beyond the faces.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

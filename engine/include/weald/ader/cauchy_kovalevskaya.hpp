@@ -5,6 +5,8 @@
 //
 // The corrector takes the divergence in weak form and the gradient in strong form. Each is then the
 // other's adjoint on any element, so neither metric terms nor coefficients can feed the energy.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <array>

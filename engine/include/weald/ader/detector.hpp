@@ -3,6 +3,8 @@
 // It must be admissible, and its means over the sub-cells must keep within those that it and its
 // neighbours had, relaxed a little. A smooth flow makes new extrema too, so a step that passes
 // those bounds still stands if it has next to nothing in the highest mode, where any jump shows.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -2,6 +2,8 @@
 // the predictor and the limiter see it through a few virtual calls.
 //
 // States are [variable][point], with spare room after them. No output is an input (sweep.hpp).
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

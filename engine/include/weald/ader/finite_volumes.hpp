@@ -4,6 +4,8 @@
 //
 // The cells lie in a block with one more layer all round, so a neighbour is a fixed distance away
 // and every loop is flat. What is computed in the outer layer is never used.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

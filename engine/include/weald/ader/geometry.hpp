@@ -1,5 +1,7 @@
 // The metric terms that the scheme keeps for each element: one set if it is affine, and else one
 // for each node and for each point of its faces. shape.hpp says how they are found.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>
@@ -123,12 +125,6 @@ private:
   Sampler middle = Sampler::of_point(mesh.dimension(), mesh.degree(), {0, 0, 0});
   mesh.place(middle, element);
   return {*middle.positions(0), *middle.positions(1), *middle.positions(2)};
-}
-
-/// "(x, y)" or "(x, y, z)", for a message.
-[[gnu::cold]] inline std::string text_of(const Point& position, int dimension) {
-  return concat('(', position[0], ", ", position[1],
-                dimension == 3 ? concat(", ", position[2]) : "", ')');
 }
 
 [[gnu::cold]] inline Point position_of(const Sampler& sampler, int point) {

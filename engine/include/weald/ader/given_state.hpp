@@ -1,4 +1,6 @@
 // A state that the case gives by its primitives, at the start or on a boundary.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

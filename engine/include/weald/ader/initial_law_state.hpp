@@ -1,4 +1,6 @@
 // The first state of a conservation law, from the case or from the file of `initial: {from: FILE}`.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

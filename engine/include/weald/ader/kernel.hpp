@@ -2,6 +2,8 @@
 //
 // A state is [variable][Gauss node]. The arrays of faces have spare room after them (sweep.hpp);
 // `state`, `next` and `traces` have none, and other threads write beside them.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <array>

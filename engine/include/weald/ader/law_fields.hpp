@@ -1,4 +1,6 @@
 // The fields of a conservation law: its conserved variables, its primitives, and `limited`.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

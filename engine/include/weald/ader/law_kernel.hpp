@@ -4,6 +4,8 @@
 // The flux through a face is the Riemann solver's between the mean states, plus the average of the
 // two excesses. So one solve serves the whole step, and a uniform stream, which has no excess,
 // meets only the exact normals of the face.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

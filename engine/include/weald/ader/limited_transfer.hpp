@@ -1,6 +1,8 @@
 // What refining, coarsening and a change of degree do to a state that has a limiter. Polynomials
 // pass as the engine passes them. If one was limited, or the result could not be trusted, the means
 // over the sub-cells pass instead: those are convex combinations, and so stay admissible.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -4,6 +4,8 @@
 // and, if those leave a cell inadmissible, by first-order ones. Its neighbours take the same fluxes
 // and are judged anew, round after round until no element changes its way. An element that ends a
 // step on sub-cells keeps them, until its polynomial passes again.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

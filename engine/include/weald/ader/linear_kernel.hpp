@@ -1,4 +1,6 @@
 // The Kernel of a linear law: its medium, its Riemann problems, and the predictor of each degree.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -1,6 +1,8 @@
 // One element's values as the linear predictor holds them: a row of nodes along the first direction
 // lies in the lanes of SIMD packs, so that a single element fills the vector units and its working
 // set stays in the cache.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

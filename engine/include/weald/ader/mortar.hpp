@@ -1,6 +1,8 @@
 // Where two elements' values meet: on the points of the finer one's face, as the element at hand
 // numbers them. Both solve the same Riemann problems there, and the coarser one projects the fluxes
 // back, so what leaves one enters the other.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -4,6 +4,8 @@
 //
 // Each iteration gains one order, so the k-th needs only k Gauss points in time, and `degree` of
 // them reach the scheme's order. For a linear law the result is the Taylor series.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

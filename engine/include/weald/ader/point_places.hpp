@@ -1,4 +1,6 @@
 // All the elements that touch a point, where Mesh::locate() gives only the first.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,6 @@
 // The reference element of ADER-DG: Gauss nodes on [-1, 1]^dimension, the first direction fastest.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <array>

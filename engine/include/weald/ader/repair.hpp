@@ -1,5 +1,7 @@
 // Takes a step again in a troubled element, on its sub-cells, and gives its neighbours the same
 // fluxes. The limiter says where and at which order; this does the arithmetic of one element.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

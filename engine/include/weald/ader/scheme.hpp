@@ -2,6 +2,8 @@
 //
 // Each element predicts its own evolution over the step, and keeps only the means on its faces.
 // Those are exchanged, and one Riemann problem at each point of a face then corrects the element.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -4,6 +4,8 @@
 // that, and the curl form restores it only on conforming faces. Here they are sampled exactly, and
 // then projected or averaged. Every integral that the scheme takes of them is then exact, so that a
 // uniform stream stays uniform across hanging faces too, in the polynomials and on sub-cells.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

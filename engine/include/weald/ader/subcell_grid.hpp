@@ -1,5 +1,7 @@
 // The 2 degree + 1 equal sub-cells each way of a limited element: the most on which finite volumes
 // are stable with the polynomials' step.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

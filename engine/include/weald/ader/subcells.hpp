@@ -2,6 +2,8 @@
 //
 // What passes is J q, and a sub-cell's volume is that of the polynomial through J at the nodes. So
 // both ways keep the amounts and a uniform state, on a curved element too.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

@@ -3,6 +3,8 @@
 // Arrays are dense, [component][point], so the last pack of a row runs over into the next row.
 // Loops therefore take the last pack first and the rows in order, which overwrites what spilled.
 // That needs an output that is not the input, and spare room after both: a Buffer has it.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>

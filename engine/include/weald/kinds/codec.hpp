@@ -15,7 +15,7 @@ using Bytes = std::vector<char>;
 
 /// Numbers that are encoded together: one component of a field, as [element][node].
 struct Patch : weald_patch {
-  explicit Patch(const weald_patch& patch) : weald_patch(patch) {}
+  explicit Patch(const weald_patch& patch) : weald_patch(detail::received(patch)) {}
   /// The elements follow each other in forest order. Only encoding has their leaves.
   Patch(int dimension, int degree, std::size_t elements, const Leaf* leaves = nullptr)
       : weald_patch{sizeof(weald_patch), elements * power(degree + 1, dimension), dimension, degree,

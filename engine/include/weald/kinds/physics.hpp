@@ -34,8 +34,9 @@ public:
     calls.initialise = [](void* self) {
       return detail::with<SteadyPhysics>(self, [](SteadyPhysics& it) { it.initialise(); });
     };
-    calls.bytes_per_node = [](void* self) {
-      return static_cast<SteadyPhysics*>(static_cast<Plugin*>(self))->bytes_per_node();
+    calls.bytes_per_node = [](void* self, double* bytes) {
+      return detail::with<SteadyPhysics>(self,
+                                         [&](SteadyPhysics& it) { *bytes = it.bytes_per_node(); });
     };
     return calls;
   }

@@ -3,6 +3,8 @@
 // The basis is orthonormal in the operator's inner product. After each solve, plane rotations turn
 // it so that its first k vectors span the latest k solutions. The oldest can then drop out alone,
 // and the guess never has to start over.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +15,7 @@
 #include <weald/helmholtz.hpp>
 #include <weald/simd.hpp>
 
-namespace weald {
+namespace weald::detail {
 
 class Projection {
 public:
@@ -121,4 +123,4 @@ private:
   std::vector<View<double>> views_;
 };
 
-}  // namespace weald
+}  // namespace weald::detail

@@ -1,4 +1,6 @@
 // A thread that works through a queue of bounded size.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <condition_variable>
@@ -10,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-namespace weald {
+namespace weald::detail {
 
 /// Its jobs run in order, and may not call the engine. Those after a failed one are dropped.
 class Spool {
@@ -91,4 +93,4 @@ private:
   std::thread thread_;
 };
 
-}  // namespace weald
+}  // namespace weald::detail

@@ -1,4 +1,6 @@
 // The residuals of one solve, iteration by iteration, in bounded memory.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <cmath>
@@ -8,7 +10,7 @@
 
 #include <weald/abi/plugin.h>
 
-namespace weald {
+namespace weald::detail {
 
 /// Entry i is the residual after i * stride() iterations, but the last is always the newest.
 class ResidualHistory {
@@ -62,4 +64,4 @@ private:
   bool has_heard_ = false;
 };
 
-}  // namespace weald
+}  // namespace weald::detail
