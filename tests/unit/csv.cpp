@@ -58,6 +58,48 @@ BOOST_AUTO_TEST_CASE(every_dialect_gives_the_same_numbers) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(what_a_spreadsheet_puts_around_the_numbers_changes_nothing) {
+  using namespace std::string_literals;
+  for (const std::string& text : {
+           "Pump test 3\n\nt,q\n0,-1.5\n0.25,2\n"s,
+           "Pump test, June,\n,,\nt,q,\n0,-1.5,\n,,\n0.25,2,\n,,\n"s,
+           "sep=;\r\nRate;100\r\nDate;2024-01-02\r\n;\r\nt;q\r\ns;1/s\r\n0;-1,5\r\n0,25;2\r\n"s,
+           "2024 pump test\nt [s]\tQ (m\xB3/s)\n0\t-1,5\n0,25\t2\n"s,
+           "\"t\n(s)\",q\n0,\"-1,5\"\n\"\",\"\"\n\"0,25\",2\n"s,
+           "t,q,note\n0,-1.5,\n2.5d-1,2,\"a \"\"b\"\",\nc; 3\"\n"s,
+           "note,q,t\n12\" pipe,\u22121.5,0\n14\" pipe,2\u00A0,0.25\n"s,
+           "t,\tq\n0,\t-1.5\n0.25,\t2\n"s,
+           "A pump of 3 kW\nt q\n\t0 -1.5\n\t0.25 2\n"s,
+           "\xFF\xFEt\0\t\0q\0\n\0000\0\t\0-\0001\0.\0005\0\n\0.\0002\0005\0\t\0002\0"s,
+       }) {
+    BOOST_TEST_CONTEXT(text) {
+      const Csv table("t.csv", text);
+      BOOST_REQUIRE(table.rows() == 2 && table.find("t") && table.find("q"));
+      BOOST_TEST(table.number(0, *table.find("q")) == -1.5);
+      BOOST_TEST(table.number(1, *table.find("t")) == 0.25);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_mark_that_may_part_thousands_is_not_guessed_at) {
+  BOOST_TEST(Csv("t.csv", "0;1,250").number(0, 1) == 1.25);
+  BOOST_TEST(Csv("t.csv", "0,5\t1,250").number(0, 1) == 1.25);
+  BOOST_TEST(Csv("t.csv", "0;1.250").number(0, 1) == 1.25);
+  for (const char* text :
+       {"0,5;1.250", "0.5;1,250", "0,\"1,250\"", "0\t1,250", "0;1.250,5", "0\t1 250,5"}) {
+    BOOST_TEST(refusal_of(text).find("thousands") != std::string::npos, text);
+  }
+  BOOST_TEST(refusal_of("t,q\n0,5,1,5").find("decimal commas") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_faulty_first_row_is_not_taken_for_a_title) {
+  BOOST_TEST(refusal_of("t,q\nO,1\n1,2").starts_with("t.csv:2:1:"));
+  BOOST_TEST(refusal_of("t,q\n0 s,1 m\n1,2").starts_with("t.csv:2:1:"));
+  BOOST_TEST(refusal_of("t,q\n#N/A,#N/A\n1,2").starts_with("t.csv:2:1:"));
+  BOOST_TEST(refusal_of("0,1\nt,q\n1,2").starts_with("t.csv:2:1:"));
+  BOOST_CHECK_THROW(Csv("t.csv", "q,q\n1,2").find("q"), Error);
+}
+
 BOOST_AUTO_TEST_CASE(capitals_matter_only_where_they_tell_columns_apart) {
   const Csv table("t.csv", "t,T,ab,AB,Flow\n1,2,3,4,5");
   BOOST_TEST((table.find("t") == 0U && table.find("T") == 1U && table.find("flow") == 4U));
