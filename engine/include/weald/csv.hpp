@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <weald/csv_cells.hpp>
+#include <weald/detail/csv_cells.hpp>
 #include <weald/file.hpp>
 #include <weald/options.hpp>
 #include <weald/text.hpp>

@@ -1,4 +1,6 @@
-// How the text of a CSV file falls into lines, cells and numbers. Use it through csv.hpp.
+// How the text of a CSV file falls into lines, cells and numbers, for csv.hpp.
+//
+// Internal: it may change in any release.
 #pragma once
 
 #include <algorithm>
