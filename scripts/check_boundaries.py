@@ -54,6 +54,18 @@ def check_public_sources(root: Path) -> Iterator[str]:
                 yield f"{place}: includes engine/src/{header}, which is not part of the SDK"
 
 
+def check_plugin_folders(root: Path) -> Iterator[str]:
+    """What is in a plugin's folder is its own. Shared code has a folder that holds no plugin."""
+    plugins = root / "plugins"
+    scripts = plugins.glob("*/*/CMakeLists.txt")
+    private = {path.parent for path in scripts if "weald_add_plugin(" in path.read_text("utf-8")}
+    kinds = sorted(path for path in plugins.iterdir() if path.is_dir())
+    for source in (*_sources(plugins), *_sources(root / "tools")):
+        for place, header in _includes(root, source, (source.parent, plugins, *kinds)):
+            if header.parent in private - {source.parent}:
+                yield f"{place}: includes {header.relative_to(root)}, which is a plugin's own"
+
+
 def check_layers(root: Path) -> Iterator[str]:
     private = root / "engine/src"
     for folder in sorted(path for path in private.iterdir() if path.is_dir()):
@@ -115,12 +127,18 @@ def _private_includes(root: Path, source: Path) -> Iterator[tuple[str, Path]]:
     """Each FILE:LINE of `source` that includes from engine/src, with the header's path there."""
     private = root / "engine/src"
     bases = (source.parent, root / "engine/include", private, root / "engine", root)
+    for place, header in _includes(root, source, bases):
+        if header.is_relative_to(private):
+            yield place, header.relative_to(private)
+
+
+def _includes(root: Path, source: Path, bases: Sequence[Path]) -> Iterator[tuple[str, Path]]:
+    """Each FILE:LINE of `source` that includes a header below one of `bases`, with that header."""
     for number, line in enumerate(source.read_text("utf-8").splitlines(), start=1):
         if include := _INCLUDE.match(line):
             candidates = ((base / include[1]).resolve() for base in bases)
-            header = next((path for path in candidates if path.is_file()), None)
-            if header is not None and header.is_relative_to(private):
-                yield f"{source.relative_to(root)}:{number}", header.relative_to(private)
+            if header := next((path for path in candidates if path.is_file()), None):
+                yield f"{source.relative_to(root)}:{number}", header
 
 
 def _imported_modules(source: Path, modules: Container[str]) -> Iterator[str]:
@@ -145,6 +163,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     faults = [
         *check_include_paths(root, build),
         *check_public_sources(root),
+        *check_plugin_folders(root),
         *check_layers(root),
         *check_python_imports(root),
         *check_libraries(build),

@@ -9,7 +9,7 @@ import check_boundaries
 
 
 class Tree:
-    """A source tree with one plugin, and its build."""
+    """A source tree with one plugin and a library that it uses, and its build."""
 
     def __init__(self, root):
         self.root = root
@@ -18,7 +18,11 @@ class Tree:
             self.write(f"engine/src/{folder}/{folder}.hpp", "#include <weald/sdk.hpp>\n")
         self.write("engine/src/state/registry.cpp", '#include "space/space.hpp"\n')
         self.write("engine/src/run/loop.cpp", '#include "mesh/mesh.hpp"\n#include "run.hpp"\n')
-        self.write("plugins/solver/cg/cg.cpp", "#include <weald/sdk.hpp>\n")
+        self.write("plugins/solver/krylov/CMakeLists.txt", "weald_add_plugin_library(krylov)\n")
+        self.write("plugins/solver/krylov/krylov.hpp", "#include <weald/sdk.hpp>\n")
+        self.write("plugins/solver/cg/CMakeLists.txt", "weald_add_plugin(solver-cg cg.cpp)\n")
+        self.write("plugins/solver/cg/cg.hpp", '#include "../krylov/krylov.hpp"\n')
+        self.write("plugins/solver/cg/cg.cpp", '#include "cg.hpp"\n')
         self.record_flags("")
         self.link("weald/plugins/cg.so", "int solve(void) { return 0; }")
 
@@ -62,6 +66,9 @@ def test_private_include_path_fails(tree, capsys, flags, folder):
     [
         ("plugins/solver/cg/cg.cpp", "../../../engine/src/mesh/mesh.hpp", "not part of the SDK"),
         ("engine/include/weald/sdk.hpp", "mesh/mesh.hpp", "not part of the SDK"),
+        ("plugins/solver/gmres/gmres.cpp", "../cg/cg.hpp", "a plugin's own"),
+        ("plugins/solver/krylov/krylov.hpp", "../cg/cg.hpp", "a plugin's own"),
+        ("tools/fields/main.cpp", "cg/cg.hpp", "a plugin's own"),
         ("engine/src/mesh/mesh.hpp", "run/run.hpp", "mesh may not depend on run"),
         ("engine/src/space/space.hpp", "../state/state.hpp", "space may not depend on state"),
         ("engine/src/misc/misc.hpp", "mesh/mesh.hpp", "has no layer"),

@@ -6,8 +6,8 @@
 #include <weald/tensor.hpp>
 
 #include "commands.hpp"
+#include "paraview/lagrange_arrays.hpp"
 #include "stored/layout.hpp"
-#include "vtk/lagrange_arrays.hpp"
 
 namespace fields {
 namespace {
@@ -86,7 +86,7 @@ void write_vtu(const Selection& selection, const Contents& contents, const fs::p
                            weald::equally_spaced(header.degree + 1).points);
   weald::TensorProduct product;
   std::vector<double> nodal(points);
-  std::vector<vtk::Array> arrays = vtk::cell_arrays(
+  std::vector<paraview::Array> arrays = paraview::cell_arrays(
       {header.dimension, header.degree}, [] { return std::int64_t{0}; },
       [](int /*cell*/, int point) { return point; });
   for (std::size_t a = 0; a < header.arrays.size(); ++a) {
@@ -98,15 +98,15 @@ void write_vtu(const Selection& selection, const Contents& contents, const fs::p
         values += points;
       }
     };
-    arrays.push_back(vtk::point_array(a == 0 ? vtk::Section::points : vtk::Section::point_data,
-                                      a == 0 ? "Points" : array.name, points, array.width(),
-                                      resample));
+    arrays.push_back(
+        paraview::point_array(a == 0 ? paraview::Section::points : paraview::Section::point_data,
+                              a == 0 ? "Points" : array.name, points, array.width(), resample));
     if (a == 0 || array.width() == 1 || array.components[0] == array.name + "_x") continue;
     for (const std::string& name : array.components) {
       arrays.back().component_names.push_back(name.substr(name.rfind('_') + 1));
     }
   }
-  const vtk::GridFile grid(arrays, selection.count(), points, header.time);
+  const paraview::GridFile grid(arrays, selection.count(), points, header.time);
   const weald::File file = weald::File::create(path);
   grid.write_frame(file);
   grid.write_cells(file, 0, selection.count());

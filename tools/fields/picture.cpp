@@ -2,13 +2,13 @@
 #include <utility>
 
 #include "commands.hpp"
-#include "slice/frame_file.hpp"
+#include "slicing/frame_file.hpp"
 
 namespace fields {
 namespace {
 
 /// The least and the greatest height of a box above a plane.
-std::pair<double, double> heights_of(const stored::Box& box, const slice::Plane& plane) {
+std::pair<double, double> heights_of(const stored::Box& box, const slicing::Plane& plane) {
   weald::Point lowest = box.low;
   weald::Point highest = box.high;
   for (int i = 0; i < 3; ++i) {
@@ -22,10 +22,10 @@ template <class... Parts>
   throw weald::Error(weald::Fault::bad_input, reason...);
 }
 
-slice::Plane plane_of(const stored::FieldFile& file, const View& view) {
-  if (file.header().dimension == 2) return slice::Plane({0, 0, 1});
-  if (!(slice::dot(view.normal, view.normal) > 0)) refuse_view("The normal has no direction.");
-  slice::Plane plane(view.normal);
+slicing::Plane plane_of(const stored::FieldFile& file, const View& view) {
+  if (file.header().dimension == 2) return slicing::Plane({0, 0, 1});
+  if (!(slicing::dot(view.normal, view.normal) > 0)) refuse_view("The normal has no direction.");
+  slicing::Plane plane(view.normal);
   double low = stored::Box::far;
   double high = -low;
   for (const stored::Block& block : file.blocks()) {
@@ -44,7 +44,7 @@ void write_picture(stored::FieldFile& file, const View& view, const std::filesys
   const stored::Header& header = file.header();
   const std::vector<stored::Component> components = file.components_of(view.field);
   const std::vector<stored::Component> directions = components_of(file, header.arrays[0].name);
-  const slice::Plane plane = plane_of(file, view);
+  const slicing::Plane plane = plane_of(file, view);
   const Selection cut(file, [&](const stored::Box& box) {
     const auto [low, high] = heights_of(box, plane);
     return low <= 0 && high >= 0;
@@ -56,14 +56,14 @@ void write_picture(stored::FieldFile& file, const View& view, const std::filesys
     map.update();
     return map.is_affine();
   };
-  const slice::Elements elements{header.dimension, header.degree, cut.count(), coordinates};
-  const std::vector<slice::Outline> outlines = slice::trace_outlines(elements, plane);
-  const slice::Rectangle bounds = slice::bounds_of(outlines);
+  const slicing::Elements elements{header.dimension, header.degree, cut.count(), coordinates};
+  const std::vector<slicing::Outline> outlines = slicing::trace_outlines(elements, plane);
+  const slicing::Rectangle bounds = slicing::bounds_of(outlines);
   if (!(bounds.side(0) > 0 && bounds.side(1) > 0)) {
     refuse_view("This plane cuts no element. Give another offset.");
   }
-  const slice::Picture picture(bounds, view.pixels);
-  const slice::Raster raster(elements, plane, picture, outlines);
+  const slicing::Picture picture(bounds, view.pixels);
+  const slicing::Raster raster(elements, plane, picture, outlines);
 
   weald::Interpolant interpolant(header.dimension, header.degree);
   std::vector<double> nodal(components.size() * header.nodes());
@@ -75,8 +75,8 @@ void write_picture(stored::FieldFile& file, const View& view, const std::filesys
       values[c] = interpolant.value(&nodal[c * header.nodes()]);
     }
   };
-  const slice::FrameFile frame(
-      0, [](const slice::Share& all) { return std::vector{all}; },
+  const slicing::FrameFile frame(
+      0, [](const slicing::Share& all) { return std::vector{all}; },
       {view.field, components.size() > 1, header.step, header.time}, plane, picture, outlines,
       raster.stretches(), raster.evaluate(static_cast<int>(components.size()), read));
   frame.write(weald::File::create(path));

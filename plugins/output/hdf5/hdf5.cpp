@@ -106,7 +106,7 @@ public:
     for (const Encoded& encoded : arrays) header.arrays.push_back(encoded.array);
     stored::number_columns(header);
 
-    const vtk::Collection frames = collection();
+    const paraview::Collection frames = collection();
     const bool is_plain = codec_.is_plain() && geometry_.is_plain();
     const std::string line = is_plain ? xdmf_line(header, frames.name_of(step), name_) : "";
     limit_memory(header);
@@ -130,7 +130,9 @@ private:
     return codec_.is_lossy() ? options.parse_plugin("codec", "wavelet") : options["codec"];
   }
 
-  vtk::Collection collection() const { return {context_.folder() / "fields", name_, xdmf_style()}; }
+  paraview::Collection collection() const {
+    return {context_.folder() / "fields", name_, xdmf_style()};
+  }
 
   void add(const weald::FieldChoice& field) {
     stored::Array array{field.name(), {}};
@@ -175,7 +177,7 @@ private:
         static_cast<double>(values * sizeof(double) * funnel_.ranks_served().size())));
   }
 
-  void write(const vtk::Collection& frames, const stored::Header& header,
+  void write(const paraview::Collection& frames, const stored::Header& header,
              std::vector<Encoded>& arrays) {
     std::vector<std::uint64_t> offsets;
     world_.on_root([&] {

@@ -3,14 +3,14 @@
 #include <sstream>
 #include <vector>
 
-#include "../vtk/xml.hpp"
+#include "paraview/xml.hpp"
 
 namespace hdf5 {
 
-using vtk::attribute;
+using paraview::attribute;
 using weald::concat;
 
-vtk::Collection::Style xdmf_style() {
+paraview::Collection::Style xdmf_style() {
   return {".h5", ".xmf",
           "<?xml version=\"1.0\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
           "<Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",

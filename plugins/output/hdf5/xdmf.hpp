@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <string>
 
-#include "../vtk/collection.hpp"
+#include "paraview/collection.hpp"
 #include "stored/format.hpp"
 
 namespace hdf5 {
 
-vtk::Collection::Style xdmf_style();
+paraview::Collection::Style xdmf_style();
 
 std::string cells_name(const stored::Header& header, const std::string& output);
 std::uint64_t cell_bytes_of_an_element(const stored::Header& header);

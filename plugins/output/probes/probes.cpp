@@ -9,9 +9,8 @@
 #include <weald/selection.hpp>
 #include <weald/weald.hpp>
 
-#include "points.hpp"
+#include "../point_list/point_list.hpp"
 
-namespace probes {
 namespace {
 
 class Probes final : public weald::Output {
@@ -27,7 +26,7 @@ public:
         "Where to evaluate: a list of points, {from, to, count} or {path}. All must lie in the "
         "mesh. One that elements share takes the value of the first in forest order, and on a "
         "boundary that of the first with a face there.",
-        describe_points);
+        point_list::describe_points);
   }
 
   Probes(const weald::Options& options, const weald::Context& context)
@@ -36,8 +35,8 @@ public:
         name_(options.text("name")),
         fields_(weald::selected_fields(options, context)),
         source_(options["points"]),
-        points_(read_points(source_, context)),
-        keys_(columns(dimension_, fields_)),
+        points_(point_list::read_points(source_, context)),
+        keys_(point_list::columns(dimension_, fields_)),
         reader_(context) {
     if (fields_.empty()) options.fail("name at least one field in \"fields\".");
   }
@@ -101,8 +100,8 @@ private:
   }
 
   [[noreturn]] void refuse_outside(std::size_t point) const {
-    source_of(source_, point)
-        .fail("the point ", text_of(points_[point], dimension_),
+    point_list::source_of(source_, point)
+        .fail("the point ", point_list::text_of(points_[point], dimension_),
               " is outside the mesh. Move it inside.");
   }
 
@@ -119,6 +118,5 @@ private:
 };
 
 }  // namespace
-}  // namespace probes
 
-WEALD_PLUGIN(probes::Probes, "probes")
+WEALD_PLUGIN(Probes, "probes")

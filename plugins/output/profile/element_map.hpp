@@ -12,7 +12,7 @@
 #include <weald/mesh.hpp>
 #include <weald/world.hpp>
 
-#include "../slice/plane.hpp"
+#include "../slicing/plane.hpp"
 
 namespace profile {
 

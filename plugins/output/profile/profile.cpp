@@ -12,7 +12,7 @@
 #include <weald/selection.hpp>
 #include <weald/weald.hpp>
 
-#include "../probes/points.hpp"
+#include "../point_list/point_list.hpp"
 #include "section.hpp"
 #include "wall.hpp"
 
@@ -36,7 +36,7 @@ public:
         .either("points",
                 "A list of points, {from, to, count} or {path}. With `boundary`, the default is "
                 "its nodes in one cross-section, sorted by their coordinates.",
-                probes::describe_points)
+                point_list::describe_points)
         .optional();
     schema
         .text("boundary",
@@ -51,7 +51,7 @@ public:
         options_(options),
         dimension_(context.mesh().dimension()),
         fields_(weald::selected_fields(options, context)),
-        keys_(probes::columns(dimension_, fields_)),
+        keys_(point_list::columns(dimension_, fields_)),
         map_(context.mesh()),
         reader_(context) {
     if (fields_.empty()) options.fail("name at least one field in \"fields\".");
@@ -61,7 +61,7 @@ public:
     }
     if (options.has("boundary")) wall_.emplace(context, options["boundary"], fixed_, averaged);
     if (options.has("points")) {
-      given_ = probes::read_points(options["points"], context);
+      given_ = point_list::read_points(options["points"], context);
     } else if (!wall_) {
       options.fail("give \"points\", or a \"boundary\" whose nodes are to serve.");
     } else if (fixed_.size() == 3) {
@@ -258,12 +258,12 @@ private:
   }
 
   [[noreturn]] void refuse_outside(std::size_t p) const {
-    const std::string point = probes::text_of(points_[p], dimension_);
+    const std::string point = point_list::text_of(points_[p], dimension_);
     if (wall_) {
       options_["boundary"].fail("the mesh ends in too sharp a corner at ", point,
                                 ". Give \"points\" that avoid it.");
     }
-    probes::source_of(options_["points"], p)
+    point_list::source_of(options_["points"], p)
         .fail(
             "the point ", point, " is outside the mesh",
             static_cast<int>(fixed_.size()) < dimension_ ? ", as is all that it averages over" : "",

@@ -1,1 +1,1 @@
-weald_add_plugin(output-slice slice.cpp album.cpp frame_file.cpp outline.cpp raster.cpp)
+weald_add_plugin(output-slice slice.cpp album.cpp LIBRARIES weald_slicing)

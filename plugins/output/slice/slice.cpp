@@ -13,10 +13,10 @@
 #include <weald/weald.hpp>
 
 #include "album.hpp"
-#include "frame_file.hpp"
-#include "outline.hpp"
-#include "plane.hpp"
-#include "raster.hpp"
+#include "slicing/frame_file.hpp"
+#include "slicing/outline.hpp"
+#include "slicing/plane.hpp"
+#include "slicing/raster.hpp"
 
 namespace {
 
@@ -74,13 +74,13 @@ public:
 
   void rebuild() override {
     if (mesh_.dimension() == 3) place_plane();
-    outlines_ = slice::trace_outlines(elements(), plane_);
+    outlines_ = slicing::trace_outlines(elements(), plane_);
     picture_ = {bounds_of_the_cut(), static_cast<int>(options_.integer("pixels"))};
     raster_.reset();
   }
 
   void sample(std::int64_t step, double time) override {
-    std::vector<slice::Stretch> stretches;
+    std::vector<slicing::Stretch> stretches;
     std::vector<double> values;
     context_.world().together([&] {
       // Not in rebuild(), since the mesh may change many times between two pictures.
@@ -88,9 +88,9 @@ public:
       stretches = raster_->stretches();
       values = evaluate();
     });
-    const slice::Caption caption{field_.name(), field_.components() > 1, step, time};
+    const slicing::Caption caption{field_.name(), field_.components() > 1, step, time};
     const weald::World world = context_.world();
-    const auto gather = [&](const slice::Share& mine) {
+    const auto gather = [&](const slicing::Share& mine) {
       return world.gather_all(std::vector{mine});
     };
     store(step, {world.rank(), gather, caption, plane_, picture_, outlines_, stretches, values});
@@ -105,7 +105,7 @@ private:
 
   void place_plane() {
     plane_.offset = 0;
-    const auto [my_low, my_high] = slice::height_range(elements(), plane_);
+    const auto [my_low, my_high] = slicing::height_range(elements(), plane_);
     const double low = context_.world().min(my_low);
     const double high = context_.world().max(my_high);
     const double offset = options_.has("offset") ? options_.number("offset") : (low + high) / 2;
@@ -115,7 +115,7 @@ private:
     }
   }
 
-  slice::Elements elements() const {
+  slicing::Elements elements() const {
     return {mesh_.dimension(), mesh_.degree(), mesh_.element_count(),
             [mesh = mesh_](int element, double* nodes) {
               mesh.coordinates(element, nodes);
@@ -146,8 +146,8 @@ private:
                              });
   }
 
-  slice::Rectangle bounds_of_the_cut() const {
-    slice::Rectangle bounds = slice::bounds_of(outlines_);
+  slicing::Rectangle bounds_of_the_cut() const {
+    slicing::Rectangle bounds = slicing::bounds_of(outlines_);
     for (double& low : bounds.low) low = context_.world().min(low);
     for (double& high : bounds.high) high = context_.world().max(high);
     if (!(bounds.side(0) > 0 && bounds.side(1) > 0)) {
@@ -156,7 +156,7 @@ private:
     return bounds;
   }
 
-  void store(std::int64_t step, const slice::FrameFile& frame) const {
+  void store(std::int64_t step, const slicing::FrameFile& frame) const {
     const weald::World world = context_.world();
     const slice::Album frames = album();
     world.on_root([&] { frames.begin(step); });
@@ -181,10 +181,10 @@ private:
   weald::Options options_;
   weald::FieldChoice field_;
   weald::FieldReader reader_;
-  slice::Plane plane_;
-  slice::Picture picture_;
-  std::vector<slice::Outline> outlines_;
-  std::optional<slice::Raster> raster_;
+  slicing::Plane plane_;
+  slicing::Picture picture_;
+  std::vector<slicing::Outline> outlines_;
+  std::optional<slicing::Raster> raster_;
 };
 
 }  // namespace

@@ -12,14 +12,14 @@
 #include <weald/weald.hpp>
 
 #include "cells.hpp"
-#include "collection.hpp"
-#include "lagrange_arrays.hpp"
-#include "xml.hpp"
+#include "paraview/collection.hpp"
+#include "paraview/lagrange_arrays.hpp"
+#include "paraview/xml.hpp"
 
 namespace {
 
-using vtk::Array;
-using vtk::Section;
+using paraview::Array;
+using paraview::Section;
 
 class Vtk final : public weald::BackgroundOutput {
 public:
@@ -58,10 +58,10 @@ public:
 
   void sample(std::int64_t step, double time) override {
     const weald::World world = context_.world();
-    const vtk::Collection frames = collection();
-    const vtk::GridFile grid(arrays_, cells_.global_count(), points_, time);
-    const std::string line = weald::concat("    <DataSet", vtk::attribute("timestep", time),
-                                           vtk::attribute("file", frames.name_of(step)), "/>");
+    const paraview::Collection frames = collection();
+    const paraview::GridFile grid(arrays_, cells_.global_count(), points_, time);
+    const std::string line = weald::concat("    <DataSet", paraview::attribute("timestep", time),
+                                           paraview::attribute("file", frames.name_of(step)), "/>");
     const weald::Delivery::Ending ending{[=] { frames.publish(step, line); },
                                          [=] { weald::remove_path(frames.draft()); }};
     delivery_.send(ending, [&] {
@@ -83,7 +83,7 @@ public:
   }
 
 private:
-  vtk::Collection collection() const {
+  paraview::Collection collection() const {
     return {
         context_.folder() / "fields",
         name_,
@@ -101,11 +101,11 @@ private:
       }
     };
     arrays_.push_back(
-        vtk::point_array(Section::points, "Points", points_, mesh_.dimension(), resample));
+        paraview::point_array(Section::points, "Points", points_, mesh_.dimension(), resample));
   }
 
   void add_cells() {
-    const std::vector<Array> arrays = vtk::cell_arrays(
+    const std::vector<Array> arrays = paraview::cell_arrays(
         {cells_.dimension(), mesh_.degree()}, [this] { return cells_.first(); },
         [this](int cell, int point) { return cells_.oriented(cell, point); });
     arrays_.insert(arrays_.end(), arrays.begin(), arrays.end());
@@ -136,8 +136,8 @@ private:
       reader_.move_to(cells_.element(cell));
       reader_.sample(field, cells_.sampler(cell), values);
     };
-    arrays_.push_back(
-        vtk::point_array(Section::point_data, field.name(), points_, field.components(), resample));
+    arrays_.push_back(paraview::point_array(Section::point_data, field.name(), points_,
+                                            field.components(), resample));
     arrays_.back().component_names = weald::tensor_suffixes(field);
   }
 

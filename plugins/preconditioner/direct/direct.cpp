@@ -13,8 +13,8 @@
 #include <weald/algebraic_preconditioner.hpp>
 #include <weald/matrix_solver.hpp>
 
+#include "../../trilinos/direct_options.hpp"
 #include "amesos_factors.hpp"
-#include "options.hpp"
 #ifdef HAVE_AMESOS2_TACHO
 #include "tacho_factors.hpp"
 #endif
@@ -41,7 +41,7 @@ class Direct final : public weald::AlgebraicPreconditioner {
 public:
   static void describe(weald::Schema& schema) {
     schema.summary("Solves exactly, by a sparse factorisation from Amesos2 on one rank.");
-    direct::describe_factorisation(schema);
+    trilinos::describe_factorisation(schema);
     describe_matrix(schema, "exact");
   }
 

@@ -6,7 +6,7 @@
 
 #include <weald/weald.hpp>
 
-#include "../../preconditioner/direct/options.hpp"
+#include "../../trilinos/direct_options.hpp"
 
 namespace {
 
@@ -25,7 +25,7 @@ class Direct final : public weald::Solver {
 public:
   static void describe(weald::Schema& schema) {
     schema.summary("A sparse factorisation from Amesos2 on one rank, with iterative refinement.");
-    direct::describe_factorisation(schema);
+    trilinos::describe_factorisation(schema);
   }
 
   static weald::Traits assess(const weald::Options& options, const weald::Outline& system) {

@@ -7,7 +7,7 @@
 #include <weald/basis.hpp>
 #include <weald/tensor.hpp>
 
-namespace slice {
+namespace slicing {
 namespace {
 
 constexpr int pieces_of_a_curved_edge = 8;
@@ -135,4 +135,4 @@ std::array<double, 2> height_range(const Elements& mesh, const Plane& plane) {
   return range;
 }
 
-}  // namespace slice
+}  // namespace slicing

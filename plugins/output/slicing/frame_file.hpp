@@ -14,7 +14,7 @@
 #include "plane.hpp"
 #include "raster.hpp"
 
-namespace slice {
+namespace slicing {
 
 inline constexpr int format_version = 1;
 
@@ -59,4 +59,4 @@ private:
   std::string entry_;
 };
 
-}  // namespace slice
+}  // namespace slicing

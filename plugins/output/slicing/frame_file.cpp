@@ -9,7 +9,7 @@
 #include <weald/schema.hpp>
 #include <weald/suggest.hpp>
 
-namespace slice {
+namespace slicing {
 namespace {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "The format is little-endian.");
@@ -125,4 +125,4 @@ void FrameFile::write(const weald::File& file) const {
   write_part(file, offset, before_[2], total_[2], segments_);
 }
 
-}  // namespace slice
+}  // namespace slicing

@@ -9,7 +9,7 @@
 
 #include <weald/error.hpp>
 
-namespace vtk {
+namespace paraview {
 
 /// The shortest text that reads back as `number`.
 template <class Number>
@@ -37,4 +37,4 @@ std::string attribute(std::string_view key, Number number) {
   return attribute(key, number_text(number));
 }
 
-}  // namespace vtk
+}  // namespace paraview

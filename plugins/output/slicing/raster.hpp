@@ -10,7 +10,7 @@
 #include "outline.hpp"
 #include "plane.hpp"
 
-namespace slice {
+namespace slicing {
 
 /// Pixels with consecutive numbers.
 struct Stretch {
@@ -49,4 +49,4 @@ private:
   std::uint32_t slots_ = 0;
 };
 
-}  // namespace slice
+}  // namespace slicing

@@ -8,7 +8,7 @@
 
 #include <weald/step_files.hpp>
 
-namespace vtk {
+namespace paraview {
 
 /// The folder is its only memory, so a resumed run goes on where the last one left off. The index
 /// never lists a frame that is not whole. One rank alone changes the collection.
@@ -48,4 +48,4 @@ private:
   std::filesystem::path draft_;
 };
 
-}  // namespace vtk
+}  // namespace paraview

@@ -11,7 +11,7 @@
 
 #include <weald/file.hpp>
 
-namespace vtk {
+namespace paraview {
 
 enum class Section { points, cells, point_data, cell_data };
 
@@ -61,4 +61,4 @@ private:
   std::string header_;
 };
 
-}  // namespace vtk
+}  // namespace paraview

@@ -12,7 +12,7 @@
 #include <weald/formula.hpp>
 #include <weald/schema.hpp>
 
-namespace probes {
+namespace point_list {
 
 /// Every rank holds all points, and each sample has a row for each.
 inline constexpr int most_points_on_a_line = 1'000'000;
@@ -115,4 +115,4 @@ inline std::vector<std::string> columns(int dimension,
   return keys;
 }
 
-}  // namespace probes
+}  // namespace point_list

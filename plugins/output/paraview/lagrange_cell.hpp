@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace vtk {
+namespace paraview {
 
 struct LagrangeCell {
   LagrangeCell(int dimension, int degree);
@@ -14,4 +14,4 @@ struct LagrangeCell {
   std::vector<int> points;
 };
 
-}  // namespace vtk
+}  // namespace paraview

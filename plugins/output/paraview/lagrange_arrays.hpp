@@ -10,7 +10,7 @@
 #include "grid_file.hpp"
 #include "lagrange_cell.hpp"
 
-namespace vtk {
+namespace paraview {
 
 /// Writes [component][point] of one cell, at its equally spaced points.
 using Resample = std::function<void(int cell, double* values)>;
@@ -44,4 +44,4 @@ inline Array point_array(Section section, const std::string& name, int points, i
   return Array::of<double>(section, name, points, width, fill);
 }
 
-}  // namespace vtk
+}  // namespace paraview

@@ -7,7 +7,7 @@
 #include "elements.hpp"
 #include "plane.hpp"
 
-namespace slice {
+namespace slicing {
 
 using Segment = std::array<Spot, 2>;
 
@@ -26,4 +26,4 @@ Rectangle bounds_of(const std::vector<Outline>& outlines);
 /// The least and the greatest height of the nodes above the plane.
 std::array<double, 2> height_range(const Elements& mesh, const Plane& plane);
 
-}  // namespace slice
+}  // namespace slicing

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <optional>
 
-namespace slice {
+namespace slicing {
 
 Raster::Raster(const Elements& mesh, const Plane& plane, const Picture& picture,
                const std::vector<Outline>& outlines) {
@@ -72,4 +72,4 @@ std::vector<double> Raster::evaluate(
   return values;
 }
 
-}  // namespace slice
+}  // namespace slicing

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-namespace vtk {
+namespace paraview {
 namespace {
 
 constexpr std::uint8_t lagrange_curve = 68;
@@ -47,4 +47,4 @@ LagrangeCell::LagrangeCell(int dimension, int degree) {
   if (dimension == 3) build(lagrange_hexahedron, hexahedron_parts);
 }
 
-}  // namespace vtk
+}  // namespace paraview

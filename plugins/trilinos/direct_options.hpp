@@ -3,7 +3,7 @@
 
 #include <weald/schema.hpp>
 
-namespace direct {
+namespace trilinos {
 
 inline void describe_factorisation(weald::Schema& schema) {
   schema
@@ -20,4 +20,4 @@ inline void describe_factorisation(weald::Schema& schema) {
       .otherwise("{}");
 }
 
-}  // namespace direct
+}  // namespace trilinos

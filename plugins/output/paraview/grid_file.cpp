@@ -6,7 +6,7 @@
 
 #include "xml.hpp"
 
-namespace vtk {
+namespace paraview {
 namespace {
 
 using Length = std::uint64_t;
@@ -93,4 +93,4 @@ std::string GridFile::declarations(Section section, const char* tag) const {
   return xml.str();
 }
 
-}  // namespace vtk
+}  // namespace paraview

@@ -8,7 +8,7 @@
 
 #include <weald/sampler.hpp>
 
-namespace slice {
+namespace slicing {
 
 using weald::Point;
 /// A position in the plane: to the right, and up.
@@ -107,4 +107,4 @@ struct Picture {
   }
 };
 
-}  // namespace slice
+}  // namespace slicing

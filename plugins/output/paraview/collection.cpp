@@ -9,7 +9,7 @@
 
 #include <weald/file.hpp>
 
-namespace vtk {
+namespace paraview {
 namespace {
 
 /// The step in a line such as `<DataSet timestep="1" file="NAME-STEP.vtu"/>`, or else -1.
@@ -72,4 +72,4 @@ void Collection::write_index(const Entries& entries) const {
   weald::replace_file(index_, text + style_.tail);
 }
 
-}  // namespace vtk
+}  // namespace paraview

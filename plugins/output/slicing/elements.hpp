@@ -5,7 +5,7 @@
 
 #include <weald/basis.hpp>
 
-namespace slice {
+namespace slicing {
 
 struct Elements {
   int dimension;
@@ -17,4 +17,4 @@ struct Elements {
   int nodes() const { return weald::power(degree + 1, dimension); }
 };
 
-}  // namespace slice
+}  // namespace slicing
