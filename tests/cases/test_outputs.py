@@ -222,6 +222,9 @@ def test_vtk_that_cannot_write_leaves_only_whole_frames(weald):
     assert read_frame(run).GetNumberOfCells() == 4
 
 
+TIME_PROBE = {"fields": ["u", "time"], "points": [[1.5, 0]]}
+
+
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
@@ -232,6 +235,7 @@ def test_vtk_that_cannot_write_leaves_only_whole_frames(weald):
         ({"output": [{"type": "integrals", "values": {"a": 1}, "boundary": "xmn"}]}, '"xmin"?'),
         ({"output": [{"type": "vtk", "fields": ["u", "u"]}]}, 'repeats "u"'),
         ({"output": [{"type": "probes", "points": [[1.5, 0], [0.7, 0.7]]}]}, "(0.7, 0.7) is out"),
+        ({"fields.time": "t", "output": [{"type": "probes", **TIME_PROBE}]}, 'a column "time"'),
         ({"mesh.max": [2, 1, 1]}, 'this has 3 numbers, but "min" has 2'),
         ({"mesh.max": [1, 1]}, 'must be above "min"'),
         ({"mesh.trees": [100_000, 100_000]}, "at most 2097152 trees"),

@@ -1,4 +1,4 @@
-// The `points` of probes and profiles, and the table that has one row for each.
+// The `points` of probes and profiles.
 #pragma once
 
 #include <algorithm>
@@ -102,17 +102,6 @@ inline std::string text_of(const weald::Point& point, int dimension) {
     coordinates[d] = weald::concat(std::setprecision(digits), point[d]);
   }
   return "(" + weald::join(coordinates, ", ") + ")";
-}
-
-/// A point's number, its coordinates, and then each component.
-inline std::vector<std::string> columns(int dimension,
-                                        const std::vector<weald::FieldChoice>& fields) {
-  std::vector<std::string> keys{"point"};
-  for (int d = 0; d < dimension; ++d) keys.emplace_back(1, "xyz"[d]);
-  for (const weald::FieldChoice& field : fields) {
-    for (int c = 0; c < field.components(); ++c) keys.push_back(field.component_name(c));
-  }
-  return keys;
 }
 
 }  // namespace point_list

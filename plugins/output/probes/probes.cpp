@@ -9,6 +9,7 @@
 #include <weald/selection.hpp>
 #include <weald/weald.hpp>
 
+#include "../point_list/columns.hpp"
 #include "../point_list/point_list.hpp"
 
 namespace {
@@ -36,10 +37,8 @@ public:
         fields_(weald::selected_fields(options, context)),
         source_(options["points"]),
         points_(point_list::read_points(source_, context)),
-        keys_(point_list::columns(dimension_, fields_)),
-        reader_(context) {
-    if (fields_.empty()) options.fail("name at least one field in \"fields\".");
-  }
+        keys_(point_list::columns(options, dimension_, fields_)),
+        reader_(context) {}
 
   void rebuild() override {
     const std::vector<double> nodes = weald::gauss_lobatto(context_.mesh().degree() + 1).points;

@@ -12,6 +12,7 @@
 #include <weald/selection.hpp>
 #include <weald/weald.hpp>
 
+#include "../point_list/columns.hpp"
 #include "../point_list/point_list.hpp"
 #include "section.hpp"
 #include "wall.hpp"
@@ -51,10 +52,9 @@ public:
         options_(options),
         dimension_(context.mesh().dimension()),
         fields_(weald::selected_fields(options, context)),
-        keys_(point_list::columns(dimension_, fields_)),
+        keys_(point_list::columns(options, dimension_, fields_)),
         map_(context.mesh()),
         reader_(context) {
-    if (fields_.empty()) options.fail("name at least one field in \"fields\".");
     const Axes averaged = read_averaged(options["average"]);
     for (int i = 0; i < dimension_; ++i) {
       if (std::count(averaged.begin(), averaged.end(), i) == 0) fixed_.push_back(i);
