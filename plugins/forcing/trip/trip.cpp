@@ -1,8 +1,8 @@
 // A random force along a line, which trips a boundary layer as a wire would (after Schlatter and
 // Örlü 2012):
 //
-//   amplitude direction g(s) ((1 - b) h_i(z) + b h_i+1(z)),   g(s) = (1 - s^2)^2 exp(-s^2) for s <
-//   1
+//   amplitude direction g(s) ((1 - b) h_i(z) + b h_i+1(z)),
+//   g(s) = (1 - s^2)^2 exp(-s^2) for s < 1
 //
 // Here s is the distance from the line over its width, and z runs from 0 to 1 along it. Each h_i is
 // a sum of Fourier modes with random phases, and b blends one into the next over a time scale.
@@ -16,8 +16,11 @@
 
 #include <weald/weald.hpp>
 
+#include "../../basics/split_mix.hpp"
+
 namespace {
 
+using basics::split_mix;
 using weald::Point;
 using Complex = std::complex<double>;
 
@@ -28,14 +31,6 @@ Point read_point(const weald::Options& coordinates) {
 }
 
 double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-/// One round of SplitMix64.
-std::uint64_t scramble(std::uint64_t bits) {
-  bits += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
 
 class Trip final : public weald::Forcing {
 public:
@@ -79,7 +74,7 @@ public:
         from_(read_point(options["from"])),
         width_(options.number("width")),
         time_scale_(options.number("time_scale")),
-        seed_(scramble(options.integer("seed"))),
+        seed_(split_mix(options.integer("seed"))),
         waves_(options.integer("modes")) {
     const Point to = options.has("to") ? read_point(options["to"]) : from_;
     const Point direction =
@@ -167,7 +162,7 @@ private:
   /// A function of its arguments and the seed alone, so that a restart needs no state.
   Complex random_wave(double pattern, std::size_t mode) const {
     const auto number = static_cast<std::uint64_t>(std::fmod(std::abs(pattern), 0x1p63));
-    const std::uint64_t bits = scramble(scramble(seed_ + number) + mode);
+    const std::uint64_t bits = split_mix(split_mix(seed_ + number) + mode);
     return std::polar(1.0, 2 * weald::pi * 0x1p-64 * static_cast<double>(bits));
   }
 

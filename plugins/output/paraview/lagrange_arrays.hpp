@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "../../basics/interleave.hpp"
 #include "grid_file.hpp"
 #include "lagrange_cell.hpp"
 
@@ -37,9 +38,7 @@ inline Array point_array(Section section, const std::string& name, int points, i
   const auto fill = [=](int cell, double* tuples) {
     std::vector<double> values(static_cast<std::size_t>(width) * points);
     resample(cell, values.data());
-    for (int point = 0; point < points; ++point) {
-      for (int c = 0; c < width; ++c) *tuples++ = values[c * points + point];
-    }
+    basics::interleave(values.data(), width, points, tuples);
   };
   return Array::of<double>(section, name, points, width, fill);
 }

@@ -11,21 +11,11 @@
 #include <xxhash.h>
 #pragma GCC diagnostic pop
 
+#include "../../basics/interleave.hpp"
+
 namespace stored {
-namespace {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "The format is little-endian.");
-
-template <int components>
-void interleave(const double* __restrict values, int width, std::size_t count,
-                double* __restrict tuples) {
-  if constexpr (components > 0) width = components;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (int c = 0; c < width; ++c) tuples[i * width + c] = values[c * count + i];
-  }
-}
-
-}  // namespace
 
 int Header::columns() const {
   int count = 0;
@@ -138,11 +128,8 @@ weald::Bytes Block::add_plain(const weald::Patch& patch, int components, const d
     chunks.emplace_back(weald::Coder::copy_of(patch, values + c * patch.value_count));
   }
   weald::Bytes bytes(components * patch.bytes());
-  auto* loop = interleave<0>;
-  if (components == 1) loop = interleave<1>;
-  if (components == 2) loop = interleave<2>;
-  if (components == 3) loop = interleave<3>;
-  loop(values, components, patch.value_count, reinterpret_cast<double*>(bytes.data()));
+  basics::interleave(values, components, patch.value_count,
+                     reinterpret_cast<double*>(bytes.data()));
   return bytes;
 }
 

@@ -3,17 +3,15 @@
 #include <cstddef>
 #include <map>
 
+#include "../../basics/split_mix.hpp"
 #include "node_link.hpp"
 
 namespace substructures {
 namespace {
 
-/// 44 bits that look random (SplitMix64), so that sums of hundreds are exact in a double.
+/// 44 bits that look random, so that sums of hundreds are exact in a double.
 double fingerprint(std::uint64_t seed) {
-  seed = (seed + 1) * 0x9e3779b97f4a7c15;
-  seed = (seed ^ seed >> 30) * 0xbf58476d1ce4e5b9;
-  seed = (seed ^ seed >> 27) * 0x94d049bb133111eb;
-  return static_cast<double>((seed ^ seed >> 31) >> 20);
+  return static_cast<double>(basics::random_bits(seed) >> 20);
 }
 
 /// Every piece's free nodes, and what all the pieces at each know together. Two sums of
