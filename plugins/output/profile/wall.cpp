@@ -7,6 +7,8 @@
 
 #include <weald/selection.hpp>
 
+#include "../slicing/plane.hpp"
+
 namespace profile {
 
 Wall::Wall(const weald::Context& context, const weald::Options& names, Axes fixed, Axes averaged)

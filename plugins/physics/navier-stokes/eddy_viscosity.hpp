@@ -7,6 +7,7 @@
 #include <weald/options.hpp>
 
 #include "../transport/calculus.hpp"
+#include "eddy_models.hpp"
 
 namespace navier_stokes {
 
@@ -27,12 +28,6 @@ public:
   /// What a step must keep up with, on the scale of the CFL rate.
   double rate(const weald::Vector& u);
 
-  struct Model {
-    bool is_wale;
-    double constant;
-    double width;  ///< of the filter, on the reference element
-  };
-
 private:
   /// Calls `visit(q, gradient of u, nu_t)` for each node of a batch whose first input is u.
   template <int Dim, class Visit>
@@ -40,7 +35,7 @@ private:
 
   weald::Context context_;
   const transport::Calculus* calculus_;
-  Model model_;
+  eddy_models::Model model_;
   double prandtl_ = 0.7;
   std::vector<transport::V> slopes_, fluxes_;
   weald::Sampler nodes_;
