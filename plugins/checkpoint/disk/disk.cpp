@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,7 @@ public:
   }
 
   void save(const weald::Snapshot& snapshot) override {
+    encoded_.reset();
     const disk::Shelf shelf = this->shelf();
     const std::int64_t step = snapshot.step();
     const std::filesystem::path draft = shelf.draft_of(step);
@@ -88,6 +90,7 @@ public:
   }
 
   std::string manifest(std::int64_t step) override {
+    encoded_.reset();
     std::string text;
     world_.on_root([&] { text = weald::read_file(shelf().folder_of(step) / manifest_name); });
     world_.broadcast(text);
@@ -99,7 +102,8 @@ public:
       if (bytes.empty()) return;
       const std::filesystem::path folder = shelf().folder_of(step);
       if (disk::holds_encoded(folder)) {
-        disk::EncodedData(folder, options_, context_).read(offset, bytes);
+        if (!encoded_ || encoded_->folder() != folder) encoded_.emplace(folder, options_, context_);
+        encoded_->read(offset, bytes);
       } else {
         weald::File::open_to_read(folder / data_name).read(offset, bytes);
       }
@@ -107,6 +111,7 @@ public:
   }
 
   void rewind(std::int64_t step) override {
+    encoded_.reset();
     world_.on_root([&] {
       const disk::Shelf shelf = this->shelf();
       shelf.tidy();
@@ -143,6 +148,7 @@ private:
   weald::World world_;
   weald::Coder coder_;
   weald::Delivery delivery_;
+  std::optional<disk::EncodedData> encoded_;  // while one checkpoint is being read
 };
 
 }  // namespace

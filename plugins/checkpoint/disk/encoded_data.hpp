@@ -31,6 +31,7 @@ public:
   EncodedData(const std::filesystem::path& folder, const weald::Options& options,
               const weald::Context& context);
 
+  const std::filesystem::path& folder() const { return folder_; }
   void read(std::uint64_t offset, weald::Span<char> bytes) const;
 
 private:
