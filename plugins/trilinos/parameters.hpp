@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <exception>
 #include <iterator>
+#include <limits>
 #include <sstream>
 #include <string>
 #include <system_error>
@@ -28,16 +29,21 @@ inline bool is_scalar(const Teuchos::ParameterEntry& entry) {
          entry.isType<std::string>();
 }
 
+/// As elsewhere in a case, it may have a plus sign or Fortran's exponent, and 1e3 is whole.
 template <class Number>
 Number read_number(const weald::Options& value, const char* expected) {
-  const std::string text = value.text();
+  std::string text = value.text();
+  if (text.rfind('+', 0) == 0 && text.rfind("+-", 0) != 0) text.erase(0, 1);
+  if (const std::size_t at = text.find_first_of("dD"); at != std::string::npos) text[at] = 'e';
   const char* end = text.data() + text.size();
-  Number number{};
+  double number = 0;
   const auto [last, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || last != end || !std::isfinite(number)) {
-    value.fail("expected ", expected, ", but found \"", text, "\".");
+  const bool fits = std::abs(number) <= std::numeric_limits<Number>::max() &&
+                    static_cast<Number>(number) == number;
+  if (error != std::errc() || last != end || !fits) {
+    value.fail("expected ", expected, ", but found \"", value.text(), "\".");
   }
-  return number;
+  return static_cast<Number>(number);
 }
 
 inline bool read_flag(const weald::Options& value) {

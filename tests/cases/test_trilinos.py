@@ -42,6 +42,13 @@ def test_muelu_solves_its_coarsest_level_exactly_across_ranks(weald, case):
     assert iterations(run) == 1
 
 
+def test_native_parameters_take_numbers_as_the_rest_of_a_case_does(weald):
+    parameters = {"max levels": "+1e0", "aggregation: drop tol": "1.d-2"}
+    assert (
+        iterations(weald.run(hanging(preconditioner=muelu(parameters) | {"matrix": "exact"}))) == 1
+    )
+
+
 def test_muelu_iterations_hardly_grow_with_the_mesh(weald):
     small, large = (weald.run(cube(level, preconditioner="muelu"), ranks=2) for level in (3, 5))
     assert iterations(large) <= min(iterations(small) + 3, 11)
