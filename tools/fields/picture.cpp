@@ -24,7 +24,7 @@ template <class... Parts>
 
 slicing::Plane plane_of(const stored::FieldFile& file, const View& view) {
   if (file.header().dimension == 2) return slicing::Plane({0, 0, 1});
-  if (!(slicing::dot(view.normal, view.normal) > 0)) refuse_view("The normal has no direction.");
+  if (!(weald::dot(view.normal, view.normal) > 0)) refuse_view("The normal has no direction.");
   slicing::Plane plane(view.normal);
   double low = stored::Box::far;
   double high = -low;

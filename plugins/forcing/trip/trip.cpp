@@ -21,16 +21,9 @@
 namespace {
 
 using basics::split_mix;
+using weald::dot;
 using weald::Point;
 using Complex = std::complex<double>;
-
-Point read_point(const weald::Options& coordinates) {
-  Point point{};
-  for (std::size_t d = 0; d < coordinates.size(); ++d) point[d] = coordinates.at(d).number();
-  return point;
-}
-
-double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
 class Trip final : public weald::Forcing {
 public:
@@ -71,14 +64,14 @@ public:
   Trip(const weald::Options& options, const weald::Context& context)
       : context_(context),
         options_(options),
-        from_(read_point(options["from"])),
+        from_(options["from"].point()),
         width_(options.number("width")),
         time_scale_(options.number("time_scale")),
         seed_(split_mix(options.integer("seed"))),
         waves_(options.integer("modes")) {
-    const Point to = options.has("to") ? read_point(options["to"]) : from_;
+    const Point to = options.has("to") ? options["to"].point() : from_;
     const Point direction =
-        options.has("direction") ? read_point(options["direction"]) : Point{0, 1, 0};
+        options.has("direction") ? options["direction"].point() : Point{0, 1, 0};
     const double length = std::hypot(direction[0], direction[1], direction[2]);
     if (length == 0) options["direction"].fail("this has no length. Give one such as the normal.");
     const double scale = options.number("amplitude") * std::sqrt(2.0 / waves_.size());

@@ -51,9 +51,9 @@ public:
         pressure_(flow_field(options, context, "pressure")),
         viscosity_(find_field(context, "effective_viscosity")),
         is_selected_(weald::selected_boundaries(options["boundary"], context.mesh())),
+        about_(options["about"].point()),
         reader_(context) {
     const int degree = context.mesh().degree();
-    for (int i = 0; i < dimension_; ++i) about_[i] = options["about"].at(i).number();
     for (int face = 0; face < 2 * dimension_; ++face) {
       faces_.push_back(weald::Sampler::of_face(dimension_, degree, weald::gauss(degree + 1), face));
     }
@@ -138,7 +138,7 @@ private:
   weald::FieldChoice velocity_, pressure_;
   std::optional<weald::FieldChoice> viscosity_;  // a gas has none
   std::vector<bool> is_selected_;                // for each boundary
-  Point about_{};
+  Point about_;
   std::vector<weald::Sampler> faces_;
   weald::FieldReader reader_;
   std::vector<double> pressures_, viscosities_;

@@ -34,15 +34,9 @@ inline void describe_points(weald::Schema& forms) {
   });
 }
 
-inline weald::Point read_point(const weald::Options& coordinates) {
-  weald::Point point{};
-  for (std::size_t d = 0; d < coordinates.size(); ++d) point[d] = coordinates.at(d).number();
-  return point;
-}
-
 inline std::vector<weald::Point> read_line(const weald::Options& line) {
-  const weald::Point from = read_point(line["from"]);
-  const weald::Point to = read_point(line["to"]);
+  const weald::Point from = line["from"].point();
+  const weald::Point to = line["to"].point();
   std::vector<weald::Point> points(line.integer("count"), to);
   const std::size_t gaps = points.size() - 1;
   for (std::size_t i = 0; i < gaps; ++i) {
@@ -86,7 +80,7 @@ inline std::vector<weald::Point> read_points(const weald::Options& points,
   if (points.alternative() == "line") return read_line(points);
   if (points.size() == 0) points.fail("give at least one point.");
   std::vector<weald::Point> list;
-  for (const weald::Options point : points) list.push_back(read_point(point));
+  for (const weald::Options point : points) list.push_back(point.point());
   return list;
 }
 
@@ -95,6 +89,7 @@ inline weald::Options source_of(const weald::Options& points, std::size_t point)
   return points.alternative() == "list" ? points.at(point) : points;
 }
 
+/// With enough digits to show that a point is just outside.
 inline std::string text_of(const weald::Point& point, int dimension) {
   constexpr int digits = 12;
   std::vector<std::string> coordinates(dimension);

@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include <weald/sampler.hpp>
+#include <weald/point.hpp>
 #include <weald/world.hpp>
 
 namespace profile {

@@ -7,8 +7,6 @@
 
 #include <weald/selection.hpp>
 
-#include "../slicing/plane.hpp"
-
 namespace profile {
 
 Wall::Wall(const weald::Context& context, const weald::Options& names, Axes fixed, Axes averaged)
@@ -102,7 +100,7 @@ Point Wall::nearest_on(ElementMap& map, int face, const Point& point) const {
   const auto descend = [&](int d) {
     const Point tangent = map.at(place).tangents[d];
     const double stretch = squared_distance(tangent, {});
-    if (stretch < 1e-12 * slicing::dot(tangent, tangent)) return false;  // It is averaged over.
+    if (stretch < 1e-12 * weald::dot(tangent, tangent)) return false;  // It is averaged over.
     double step = 0;
     for (const int i : fixed_) step += tangent[i] * (point[i] - best[i]) / stretch;
     for (step = std::clamp(step, -2.0, 2.0); std::abs(step) > 1e-14; step /= 2) {

@@ -33,7 +33,7 @@ weald::Point read_normal(const weald::Options& normal, int dimension) {
   if (normal.alternative() == "axis") {
     direction[normal.text()[0] - 'x'] = 1;
   } else {
-    std::copy_n(normal.numbers().begin(), 3, direction.begin());
+    direction = normal.point();
   }
   if (direction == weald::Point{}) normal.fail("this has no direction. Give x, y, z or a vector.");
   if (dimension == 2 && (direction[0] != 0 || direction[1] != 0)) {

@@ -5,17 +5,14 @@
 #include <array>
 #include <cmath>
 
-#include <weald/sampler.hpp>
+#include <weald/point.hpp>
 
 #include "picture.hpp"
 
 namespace slicing {
 
+using weald::dot;
 using weald::Point;
-inline double dot(const Point& a, const Point& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 inline Point unit(const Point& a) {
   const double length = std::hypot(a[0], a[1], a[2]);
   return {a[0] / length, a[1] / length, a[2] / length};

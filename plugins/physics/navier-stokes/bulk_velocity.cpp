@@ -35,10 +35,9 @@ BulkVelocity::BulkVelocity(const weald::Context& context, const weald::Options& 
       options_(target),
       step_(step),
       dimension_(context.mesh().dimension()),
+      target_(target.point()),
       // Only a first guess comes of them, so a run may take this up on resume.
-      past_forces_(context.state().of_observer().scalars("driving_force", 6)) {
-  for (int i = 0; i < dimension_; ++i) target_[i] = target.at(i).number();
-}
+      past_forces_(context.state().of_observer().scalars("driving_force", 6)) {}
 
 void BulkVelocity::rebuild() {
   responses_.reset();

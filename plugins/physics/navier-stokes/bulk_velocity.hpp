@@ -58,7 +58,7 @@ private:
   weald::Options options_;
   Step step_;
   int dimension_;
-  Point target_{};
+  Point target_;
   weald::Span<double> past_forces_;  // two, the newest first
   Point force_{};
 
