@@ -11,6 +11,7 @@
 #include "case/case_declaration.hpp"
 #include "case/catalog.hpp"
 #include "case/json_schema.hpp"
+#include "case/overrides.hpp"
 #include "observe/console.hpp"
 #include "observe/json.hpp"
 #include "plugin/local_store.hpp"
@@ -28,16 +29,19 @@ using namespace weald::engine;
 
 constexpr const char* usage = R"(usage: weald-engine run CASE --output DIR [--set KEY=VALUE]...
        weald-engine resume DIR [--step N] [--set KEY=VALUE]...
-       weald-engine check CASE [--ranks N] [--json] [--steering] [--set KEY=VALUE]...
+       weald-engine check CASE [--ranks N] [--json] [--add-json] [--steering] [--set KEY=VALUE]...
        weald-engine layout CASE [--set KEY=VALUE]...
        weald-engine expand CASE [--set KEY=VALUE]...
        weald-engine write CASE --output FILE [--set KEY=VALUE]...
+       weald-engine values KEY=[A, B, ...]...
        weald-engine tidy STORE...
        weald-engine plugins
        weald-engine keys
        weald-engine schema
        weald-engine machine
-Each takes --plugin-path DIR, any number of times. Start run and resume with mpirun or srun.
+       weald-engine network
+Each takes --plugin-path DIR, any number of times. Start run, resume and network with mpirun or srun.
+  --add-json        follow the report in words with that in JSON
   --confined        the case may name no file outside its own folder
   --expect-ranks N  the ranks of each team; further processes are spares
   --threads N       the threads of each rank
@@ -53,6 +57,7 @@ struct CommandLine {
   std::string output;
   std::vector<std::string> subjects;
   bool as_json = false;
+  bool adds_json = false;
   bool is_supervised = false;
 };
 
@@ -81,6 +86,7 @@ CommandLine parse(int count, char** arguments) {
   add("confined", po::bool_switch(&request.is_confined));
   add("steering", po::bool_switch(&request.is_steering));
   add("json", po::bool_switch(&line.as_json));
+  add("add-json", po::bool_switch(&line.adds_json));
   add("supervised", po::bool_switch(&line.is_supervised));
   add("help,h", po::bool_switch(&wants_help));
   po::positional_options_description positions;
@@ -109,6 +115,7 @@ CommandLine parse(int count, char** arguments) {
   const bool is_whole =
       line.command == "help" || line.command == "plugins" || line.command == "schema" ||
       line.command == "keys" || line.command == "tidy" || line.command == "machine" ||
+      line.command == "network" || line.command == "values" ||
       ((line.command == "check" || line.command == "layout" || line.command == "expand") &&
        has_subject) ||
       (request.resumes && has_subject) ||
@@ -137,6 +144,18 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
     std::cout << text_of(measure_machine()) << '\n';
     return 0;
   }
+  if (line.command == "network") {
+    const Session session;
+    const Json network = measure_network(session.world());
+    if (session.world().is_root()) std::cout << text_of(network) << '\n';
+    return 0;
+  }
+  if (line.command == "values") {
+    Json lists = Json::array();
+    for (const std::string& variation : line.subjects) lists.push_back(varied_values(variation));
+    std::cout << text_of(lists) << '\n';
+    return 0;
+  }
   if (line.command == "layout") {
     std::cout << text_of(read_policy(line.request).json()) << '\n';
     return 0;
@@ -145,7 +164,9 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
     for (const std::string& store : line.subjects) remove_store(store);
     return 0;
   }
-  if (line.command == "check") return check_case(Session().world(), line.request, line.as_json);
+  if (line.command == "check") {
+    return check_case(Session().world(), line.request, line.as_json, line.adds_json);
+  }
   if (line.command == "expand") return expand_case(Session().world(), line.request);
   if (line.command == "write") return write_case(Session().world(), line.request, line.output);
   catch_stop_signals();

@@ -1,7 +1,6 @@
 """Sends what the user has typed to the foreground or to Slurm."""
 
 import os
-import shlex
 from dataclasses import replace
 
 from weald import engine, runs
@@ -12,22 +11,20 @@ from weald.launch.mpi import is_in_allocation
 from weald.launch.settings import LaunchSettings
 from weald.launchers import Job, JobRecord, launcher_named, start
 from weald.launchers.plan import plan_for
+from weald.launchers.slurm import frequency_warning
+from weald.sweep.table import update_table_around
 
 
 def dispatch(job: Job, slurm: bool | None) -> int:
     """Returns the exit code. If `slurm` is None, the job goes where the folder's last one went."""
     engine.override_arguments(job.overrides)
-    if job.image and job.no_image:
-        raise WealdError("--image and --no-image contradict each other. Give one of them.")
     if slurm is None:
         slurm = _was_batch_job(job.folder) and not is_in_allocation(os.environ)
-    if not slurm and {job.time, job.account, job.partition, job.cpu_frequency} != {None}:
-        raise WealdError(
-            "--time, --account, --partition and --cpu-frequency are for a batch job: add --slurm. "
-            "To limit a run in the foreground, use --set time.walltime=DURATION."
-        )
+    job.expect_sound(is_batch=slurm)
     job = _revived(job)
-    return _submit(job) if slurm else runs.run_here(job)
+    code = _submit(job) if slurm else runs.run_here(job)
+    update_table_around(job.folder)
+    return code
 
 
 def _was_batch_job(folder: RunFolder) -> bool:
@@ -61,7 +58,9 @@ def _submit(job: Job) -> int:
         raise WealdError(f"{plan.case} is not a file. A batch job needs its case in one.")
     engine.expect_valid(plan.case or folder.case, plan.overrides, plan.settings)
     handle = start("slurm", job)
-    name = shlex.quote(engine.path_argument(folder.path))
+    if warning := frequency_warning(job):
+        console.warn(warning)
+    name = engine.shell_argument(folder.path)
     console.say(f"Submitted Slurm job {handle.partition(':')[0]} for {folder.path}")
     console.say(f"To see how it does: weald status {name}\nTo stop it: weald stop {name}")
     return Exit.COMPLETED

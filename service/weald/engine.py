@@ -2,10 +2,12 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from weald.errors import Exit, WealdError
 from weald.folder.documents import Document, parse_document
@@ -22,6 +24,11 @@ def path_argument(path: Path) -> str:
     """`path` as typed, unless it would pass for an option or for mpirun's separator, a colon."""
     text = str(path)
     return f"./{text}" if text.startswith(("-", ":")) else text
+
+
+def shell_argument(path: Path) -> str:
+    """For a command that a message suggests."""
+    return shlex.quote(path_argument(path))
 
 
 def override_arguments(overrides: Iterable[str]) -> list[str]:
@@ -76,13 +83,12 @@ def answer(
     if output is not None:
         arguments += ["--output", path_argument(output)]
     engine = program(settings, [case, *filter(None, [output])], is_parallel=False)
-    done = _call(arguments, subprocess.PIPE, subprocess.PIPE, engine)
-    if done.returncode == Exit.COMPLETED:
-        return done.stdout
-    words = done.stderr.decode(errors="replace").strip()
-    if done.returncode == Exit.BAD_INPUT:
-        raise WealdError(words)
-    raise WealdError(f"The engine could not {command} {case}.\n{words}".strip(), Exit.SYSTEM)
+    return _printed(arguments, engine, f"{command} {case}")
+
+
+def fact(command: str, *subjects: str) -> Any:
+    """The JSON of a command that needs no case. Raises the engine's objections."""
+    return json.loads(last_line(_printed([command, "--", *subjects], None, f"answer `{command}`")))
 
 
 def document(
@@ -132,6 +138,16 @@ def ask(arguments: Sequence[str]) -> bytes:
     if code != Exit.COMPLETED:
         raise SystemExit(code)
     return printed
+
+
+def _printed(arguments: Sequence[str], engine: Command | None, task: str) -> bytes:
+    done = _call(arguments, subprocess.PIPE, subprocess.PIPE, engine)
+    if done.returncode == Exit.COMPLETED:
+        return done.stdout
+    words = done.stderr.decode(errors="replace").strip()
+    if done.returncode == Exit.BAD_INPUT:
+        raise WealdError(words)
+    raise WealdError(f"The engine could not {task}.\n{words}".strip(), Exit.SYSTEM)
 
 
 def _call(

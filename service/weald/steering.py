@@ -15,7 +15,10 @@ from weald.folder import claim, requests
 from weald.folder.events import Event, EventTail
 from weald.folder.run_folder import RunFolder
 from weald.launch.settings import LaunchSettings
-from weald.launchers.status import status_of
+from weald.launchers.status import has_status, status_of, statuses_of
+from weald.sweep.folder import SweepFolder
+from weald.sweep.report import show_sweep
+from weald.sweep.table import update_table_around
 
 _POLL_SECONDS = 0.1
 # The engine removes a request before it answers, and a warning need not be the answer.
@@ -24,7 +27,7 @@ _ANSWER_SECONDS = 2.0
 
 def find_run(path: Path) -> RunFolder:
     folder = RunFolder(path)
-    if folder.holds_run() or os.path.exists(folder.job) or claim.held_since(folder):
+    if has_status(folder):
         return folder
     problem = "holds no run" if os.path.exists(path) else "does not exist"
     raise WealdError(f"{path} {problem}. Name a run folder, such as one under runs/.")
@@ -37,7 +40,18 @@ def stop(folder: RunFolder, patience: float) -> None:
         if not _wait_until(lambda: _is_at_rest(folder), patience):
             console.say(f"{folder.path} will write a checkpoint and stop after its current step.")
             return
+    update_table_around(folder)
     show_report(folder, as_json=False)
+
+
+def stop_sweep(sweep: SweepFolder, patience: float) -> None:
+    sweep.stopped.touch()  # First, so that a sweep in the foreground starts no other run.
+    states = zip(sweep.runs, statuses_of(sweep.runs), strict=True)
+    active = [folder for folder, status in states if status and status.is_active]
+    for folder in reversed(active):  # Those that wait go first, or they would take the free cores.
+        launchers.stop(folder)
+    _wait_until(lambda: all(map(_is_at_rest, active)), patience)
+    show_sweep(sweep, as_json=False)
 
 
 def set_keys(folder: RunFolder, overrides: Sequence[str], patience: float) -> None:

@@ -17,6 +17,10 @@ _REASONS: dict[int, str] = {
     Exit.NUMERICS: "numerics",
     Exit.SYSTEM: "system",
 }
+_CODES = {reason: code for code, reason in _REASONS.items()} | {
+    "diverged": Exit.NUMERICS,
+    "defect": Exit.DEFECT,
+}
 DEFECT_SIGNALS = {
     signal.SIGABRT,
     signal.SIGBUS,
@@ -50,6 +54,11 @@ TERMINATED = Verdict(
     "cancelled, is preempted or reaches its time limit.",
     "killed",
 )
+
+
+def code_of(status: str, reason: str | None) -> int:
+    """The exit code that goes with an ending, as a summary has it."""
+    return ORDERLY_CODES.get(status, _CODES.get(reason or "", Exit.SYSTEM))
 
 
 def parse_verdict(line: str) -> tuple[str, Verdict | None]:

@@ -12,6 +12,7 @@ from weald.launchers.job import Job
 from weald.launchers.record import Failure, JobRecord
 from weald.launchers.registry import launcher_named
 from weald.supervisor.signals import Requests, catch_signals
+from weald.sweep.table import update_table_around
 
 # The submitter writes the record at once, but a network file system may hide it for a minute.
 _RECORD_PATIENCE_SECONDS = 90.0
@@ -22,14 +23,21 @@ def work(folder: RunFolder, token: str) -> int:
     """Runs the folder's job, if `token` says that it is this one. Returns the exit code."""
     with catch_signals() as requests:
         _await_record(folder, token, requests)
-        with claim.hold(folder, _RECORD_PATIENCE_SECONDS):
-            record = JobRecord.load(folder)
-            if record is None or record.token != token:
-                raise WealdError(f"{folder.path} no longer waits for this job.")
-            if folder.cancelled.exists() or requests.terminated:
-                console.say("The job was cancelled.")
-                return Exit.STOPPED
-            return _launch(record, requests)
+        try:
+            return _claim_and_launch(folder, token, requests)
+        finally:
+            update_table_around(folder)
+
+
+def _claim_and_launch(folder: RunFolder, token: str, requests: Requests) -> int:
+    with claim.hold(folder, _RECORD_PATIENCE_SECONDS):
+        record = JobRecord.load(folder)
+        if record is None or record.token != token:
+            raise WealdError(f"{folder.path} no longer waits for this job.")
+        if folder.cancelled.exists() or requests.terminated:
+            console.say("The job was cancelled.")
+            return Exit.STOPPED
+        return _launch(record, requests)
 
 
 def _await_record(folder: RunFolder, token: str, requests: Requests) -> None:

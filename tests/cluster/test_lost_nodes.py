@@ -13,19 +13,11 @@ DISK = {"checkpoint": [{"type": "disk", "every": {"steps": 10}}]}
 
 @pytest.fixture(scope="module")
 def pair():
+    """Two nodes with two CPUs each."""
     with private_slurm(["n1", "n2"], cpus=2) as cluster:
         # Their shared memory would have the same names, so ranks talk as over a network.
         cluster.variables |= {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
         yield cluster
-
-
-@pytest.fixture
-def on_pair(weald, pair):
-    """The command on a cluster of two nodes with two CPUs each."""
-    weald.environment |= pair.variables
-    yield weald
-    pair.drain()
-    pair("scontrol", "update", "node=n2", "state=resume", check=False)
 
 
 @pytest.mark.parametrize("launcher", ["", SRUN])
@@ -45,34 +37,40 @@ def test_killed_rank_is_relaunched_in_the_same_job(login, slurm, launcher):
     assert run.summary["state_hash"] == login.run(vortex(steps=20), ranks=2).summary["state_hash"]
 
 
-@pytest.mark.parametrize(
-    ("launcher", "resilience", "ranks", "processes", "words"),
-    [
-        (SRUN, {"spares": 2}, 2, 2, "with 0 spares left"),
-        (SRUN, {}, 3, 3, "3 processes share 2 CPUs"),
-        ("", {"shrink": True}, 3, 2, "on 2 ranks"),
-        ("", {}, 3, 3, "3 processes share 2 CPUs"),
-    ],
-)
-def test_run_goes_on_without_a_node_that_is_down(
-    on_pair, pair, launcher, resilience, ranks, processes, words
-):
-    on_pair.environment["WEALD_LAUNCHER"] = launcher
-    run, job = submit(on_pair, vortex() | DISK | {"resilience": resilience}, ranks=ranks)
-    wait_for_launch(run)
-    wait_until(lambda: run.events("checkpoint"), 120)
-    assert nodes_of(run.events("start")[0]) == {"n1", "n2"}
+class TestOnTwoNodes:
+    @pytest.fixture
+    def slurm(self, pair):
+        yield pair
+        pair("scontrol", "update", "node=n2", "state=resume", check=False)
 
-    pair("scontrol", "update", "node=n2", "state=down", "reason=drill")
-    wait_until(lambda: run.events("recovery") or run.events("end"), 120, pause=0.1)
-    (recovery,) = run.events("recovery")
-    assert (recovery["level"], len(recovery["processes"])) == ("disk", processes)
-    assert nodes_of(recovery) == {"n1"}
-    assert (pair.field(job, "State"), pair.field(job, "RestartCnt")) == ("RUNNING", "0")
-    output = (run.folder / "job.txt").read_text()
-    assert "goes on without n2" in output
-    assert words in output
-    on_pair("stop", run.folder)
+    @pytest.mark.parametrize(
+        ("launcher", "resilience", "ranks", "processes", "words"),
+        [
+            (SRUN, {"spares": 2}, 2, 2, "with 0 spares left"),
+            (SRUN, {}, 3, 3, "3 processes share 2 CPUs"),
+            ("", {"shrink": True}, 3, 2, "on 2 ranks"),
+            ("", {}, 3, 3, "3 processes share 2 CPUs"),
+        ],
+    )
+    def test_run_goes_on_without_a_node_that_is_down(
+        self, login, slurm, launcher, resilience, ranks, processes, words
+    ):
+        login.environment["WEALD_LAUNCHER"] = launcher
+        run, job = submit(login, vortex() | DISK | {"resilience": resilience}, ranks=ranks)
+        wait_for_launch(run)
+        wait_until(lambda: run.events("checkpoint"), 120)
+        assert nodes_of(run.events("start")[0]) == {"n1", "n2"}
+
+        slurm("scontrol", "update", "node=n2", "state=down", "reason=drill")
+        wait_until(lambda: run.events("recovery") or run.events("end"), 120, pause=0.1)
+        (recovery,) = run.events("recovery")
+        assert (recovery["level"], len(recovery["processes"])) == ("disk", processes)
+        assert nodes_of(recovery) == {"n1"}
+        assert (slurm.field(job, "State"), slurm.field(job, "RestartCnt")) == ("RUNNING", "0")
+        output = (run.folder / "job.txt").read_text()
+        assert "goes on without n2" in output
+        assert words in output
+        login("stop", run.folder)
 
 
 def nodes_of(event):

@@ -12,6 +12,7 @@
 #include "case/input_errors.hpp"
 #include "case/limits.hpp"
 #include "case/read_yaml.hpp"
+#include "case/write_yaml.hpp"
 
 namespace weald::engine {
 namespace {
@@ -120,6 +121,22 @@ void apply_override(Node& root, const std::string& assignment) {
     raise_fault(site, "Write KEY=VALUE, such as time.end=2, or KEY=null to delete.");
   }
   assign(root, split_key(key, site), read_inline_yaml(text.substr(equals + 1), site), site);
+}
+
+std::vector<std::string> varied_values(const std::string& variation) {
+  const std::string text = to_utf8(variation).value_or("");
+  const std::size_t equals = text.find('=');
+  const Location location{std::make_shared<const Source>(Source{"--vary " + abridged(text), ""})};
+  const Site site{location, ""};
+  const Node list =
+      equals == std::string::npos ? Node() : read_inline_yaml(text.substr(equals + 1), site);
+  if (!list.is_list() || list.items.empty()) {
+    raise_fault(site, "Write KEY=[A, B, ...] within quotes, such as 'degree=[2, 4, 6]'.");
+  }
+  std::vector<std::string> values;
+  values.reserve(list.items.size());
+  for (const Node& item : list.items) values.push_back(write_inline_yaml(item));
+  return values;
 }
 
 }  // namespace weald::engine

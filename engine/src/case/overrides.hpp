@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "case/node.hpp"
 
@@ -10,5 +11,8 @@ namespace weald::engine {
 /// KEY is a dotted path, in which an item of a list goes by its index, its name or its type. VALUE
 /// is YAML; it replaces what was there, and `null` deletes. Throws `InputErrors`.
 void apply_override(Node& root, const std::string& assignment);
+
+/// Of `KEY=[A, B, ...]`: each item, as the VALUE of an override. Throws `InputErrors`.
+std::vector<std::string> varied_values(const std::string& variation);
 
 }  // namespace weald::engine

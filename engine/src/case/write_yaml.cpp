@@ -141,6 +141,15 @@ std::string write_yaml(const Node& root, const NewTexts& new_texts) {
   return std::string(yaml.c_str()) + "\n";
 }
 
+std::string write_inline_yaml(const Node& root) {
+  YAML::Emitter yaml;
+  yaml.SetNullFormat(YAML::LowerNull);
+  yaml.SetSeqFormat(YAML::Flow);
+  yaml.SetMapFormat(YAML::Flow);
+  emit(yaml, root, {});
+  return yaml.c_str();
+}
+
 std::string rewrite_yaml(const std::shared_ptr<const Source>& source, const Node& root,
                          const NewTexts& new_texts) try {
   FaultList faults;

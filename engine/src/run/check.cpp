@@ -113,7 +113,7 @@ void print_report(const Request& request, const Problem& problem, const Size& si
 
 }  // namespace
 
-int check_case(const World& world, const Request& request, bool as_json) {
+int check_case(const World& world, const Request& request, bool as_json, bool adds_json) {
   Console console(false);
   Journal journal({}, console);
   const Stopwatch stopwatch;
@@ -129,7 +129,7 @@ int check_case(const World& world, const Request& request, bool as_json) {
     if (!world.is_root()) return 0;
     if (!as_json) {
       print_report(request, run.problem(), size, journal.early_warnings());
-      return 0;
+      if (!adds_json) return 0;
     }
     console.say(text_of({{"errors", Json::array()},
                          {"warnings", journal.early_warnings()},

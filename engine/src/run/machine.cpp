@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <limits>
 #include <vector>
 
 #include <weald/simd.hpp>
@@ -55,6 +56,33 @@ double memory_bandwidth() {
   return best;
 }
 
+/// The least over some trials. They last a moment, even where the ranks have to share a core.
+double exchange_seconds(const World& world, std::size_t messages, std::size_t bytes) {
+  constexpr int rounds = 8;
+  constexpr double patience = 0.03;
+  std::vector<char> outgoing(messages * bytes);
+  std::vector<char> incoming(outgoing.size());
+  std::vector<weald_message> sent(messages);
+  std::vector<weald_message> received(messages);
+  for (std::size_t m = 0; m < messages; ++m) {
+    sent[m] = {1 - world.rank(), &outgoing[m * bytes], bytes};
+    received[m] = {1 - world.rank(), &incoming[m * bytes], bytes};
+  }
+  world.exchange(sent, received);  // The first sets up the connection.
+  const Stopwatch all_trials;
+  double best = std::numeric_limits<double>::infinity();
+  for (bool is_over = false; !is_over; is_over = world.any(all_trials.seconds() > patience)) {
+    const Stopwatch stopwatch;
+    for (int round = 0; round < rounds; ++round) {
+      // As in a solver, the values are new each time, and so not in the receiver's cache.
+      std::ranges::fill(outgoing, static_cast<char>(round));
+      world.exchange(sent, received);
+    }
+    best = std::min(best, stopwatch.seconds() / rounds);
+  }
+  return world.max(best);
+}
+
 }  // namespace
 
 std::string processor_name() {
@@ -69,6 +97,17 @@ std::string processor_name() {
 Json measure_machine() {
   return {
       {"processor", processor_name()}, {"flops", peak_flops()}, {"bandwidth", memory_bandwidth()}};
+}
+
+Json measure_network(const World& world) {
+  if (world.size() != 2) throw Error(Fault::bad_input, "Start this on two ranks.");
+  constexpr std::size_t many = 16;
+  constexpr std::size_t large = 1 << 18;
+  const double latency = exchange_seconds(world, 1, sizeof(double));
+  const double burst = exchange_seconds(world, many, sizeof(double));
+  return {{"latency", latency},
+          {"gap", std::max(burst - latency, 0.0) / (many - 1)},
+          {"bandwidth", large / exchange_seconds(world, 1, large)}};
 }
 
 }  // namespace weald::engine

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from weald import __version__
-from weald.cli import asking, exporting, new, reporting, running, serving, steering, tuning
+from weald.cli import asking, exporting, new, reporting, running, serving, steering, sweeping, tuning
 from weald.cli.completion import VARIABLE, enable
 from weald.cli.setting_up import completion, doctor
 from weald.cli.usage import complete_help
@@ -29,6 +29,7 @@ app.command(hidden=True)(running.job)
 for question in (asking.check, asking.plugins, asking.schema):
     app.command()(question)
 app.command()(tuning.tune)
+app.command()(sweeping.sweep)
 app.command()(exporting.export)
 app.command()(reporting.report)
 app.command()(serving.serve)

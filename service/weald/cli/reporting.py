@@ -8,7 +8,8 @@ import typer
 
 def report(
     folders: Annotated[
-        list[Path], typer.Argument(metavar="DIR...", help="Run folders.", readable=False)
+        list[Path],
+        typer.Argument(metavar="DIR...", help="Run folders, or a sweep's.", readable=False),
     ],
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print the timers of one run, or the scaling of several.")
@@ -20,8 +21,12 @@ def report(
     from weald.costs.tables import print_csv, show_profile, show_scaling
     from weald.errors import WealdError
     from weald.folder.run_folder import RunFolder
+    from weald.sweep.folder import SweepFolder
 
-    profiles = [Profile.of(RunFolder(folder)) for folder in folders]
+    profiles = []
+    for folder in folders:
+        sweep = SweepFolder.load(folder)
+        profiles += map(Profile.of, sweep.completed_runs() if sweep else [RunFolder(folder)])
     try:
         if as_csv:
             print_csv(profiles)

@@ -5,44 +5,21 @@ from typing import Annotated
 
 import typer
 
-from weald.cli.options import Case, Folder, Overrides, PluginPaths, Threads, ranks_option
-
-Image = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="IMAGE",
-        readable=False,
-        help="Run the engine of a SIF file (Apptainer) or of an unpacked image (Charliecloud).",
-    ),
-]
-NoImage = Annotated[
-    bool, typer.Option("--no-image", help="Use neither the last launch's image nor the site's.")
-]
-Slurm = Annotated[
-    bool | None,
-    typer.Option(
-        "--slurm/--no-slurm",
-        show_default=False,
-        help="Submit a batch job, which requeues itself until the run is done.",
-    ),
-]
-Time = Annotated[
-    str | None,
-    typer.Option(
-        metavar="T",
-        help="The time limit of each turn of the job: 30min or 12h, or as for sbatch: "
-        "30 (minutes), 2:00:00, 1-12.",
-    ),
-]
-Account = Annotated[str | None, typer.Option(metavar="A", help="The Slurm account.")]
-Partition = Annotated[str | None, typer.Option(metavar="P", help="The Slurm partition.")]
-CpuFrequency = Annotated[
-    str | None,
-    typer.Option(
-        metavar="F",
-        help="The CPU frequency of a Slurm job, where the site allows it: such as 2.2GHz, or low.",
-    ),
-]
+from weald.cli.options import (
+    Account,
+    Case,
+    CpuFrequency,
+    Folder,
+    Image,
+    NoImage,
+    Overrides,
+    Partition,
+    PluginPaths,
+    Slurm,
+    Threads,
+    Time,
+    ranks_option,
+)
 
 
 def run(

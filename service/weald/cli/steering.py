@@ -12,18 +12,27 @@ Wait = Annotated[
 
 
 def status(folder: Folder, as_json: AsJson = False) -> None:
-    """Say how a run is doing, or why it ended."""
+    """Say how a run is doing, or why it ended. For a sweep, show its table."""
     from weald import steering
     from weald.display.report import show_report
+    from weald.sweep.folder import SweepFolder
+    from weald.sweep.report import show_sweep
 
-    show_report(steering.find_run(folder), as_json)
+    if sweep := SweepFolder.load(folder):
+        show_sweep(sweep, as_json)
+    else:
+        show_report(steering.find_run(folder), as_json)
 
 
 def stop(folder: Folder, wait: Wait = 30) -> None:
-    """Stop a run after a checkpoint, or cancel its job if that still waits."""
+    """Stop a run after a checkpoint, or cancel its job if that still waits. For a sweep, all."""
     from weald import steering
+    from weald.sweep.folder import SweepFolder
 
-    steering.stop(steering.find_run(folder), wait)
+    if sweep := SweepFolder.load(folder):
+        steering.stop_sweep(sweep, wait)
+    else:
+        steering.stop(steering.find_run(folder), wait)
 
 
 def set_keys(

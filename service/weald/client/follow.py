@@ -12,16 +12,10 @@ from weald.display.progress import Progress
 from weald.display.wording import duration
 from weald.errors import Exit
 from weald.folder.documents import Document
-from weald.verdict import ORDERLY_CODES
+from weald.verdict import code_of
 
 _PATIENCE_SECONDS = 300.0
 _RETRY_SECONDS = 0.5
-_CODES_OF_FAILURES = {
-    "defect": Exit.DEFECT,
-    "input": Exit.BAD_INPUT,
-    "diverged": Exit.NUMERICS,
-    "numerics": Exit.NUMERICS,
-}
 
 
 def follow_run(client: Client, run: Document) -> int:
@@ -33,7 +27,7 @@ def follow_run(client: Client, run: Document) -> int:
         console.say(f"No longer following. {run['id']} goes on.")
         return Exit.KILLED
     _show_ending(run)
-    return ORDERLY_CODES.get(run["status"], _CODES_OF_FAILURES.get(run["reason"], Exit.SYSTEM))
+    return code_of(run["status"], run["reason"])
 
 
 def _until_ended(client: Client, run_id: str, progress: Progress) -> Document:

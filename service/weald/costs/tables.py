@@ -10,6 +10,7 @@ from weald.costs.profile import Profile, Timer
 from weald.costs.roofline import kernels_in, this_machine
 from weald.costs.scaling import Scaled, Size, strong_scaling, weak_scaling
 from weald.display import console
+from weald.display.table import show_table
 from weald.display.wording import count
 
 
@@ -20,7 +21,7 @@ def show_profile(profile: Profile) -> None:
     timers = profile.timers()
     total = sum(it.mean for it in timers if len(it.path) == 1) or 1
     heads = "share", "calls", "min", "mean", "max", "deviation", "waiting", "messages", "reductions"
-    _table(["Seconds by call path", *heads], [_timer_row(it, total) for it in timers])
+    show_table(["Seconds by call path", *heads], [_timer_row(it, total) for it in timers])
     _show_kernels(profile)
     if exchanges := event.get("exchanges"):
         counts = ", ".join(f"{method} {number:,}" for method, number in exchanges.items())
@@ -91,7 +92,7 @@ def _show_kernels(profile: Profile) -> None:
         ]
         for it in kernels_in(profile.event, machine)
     ]
-    _table(
+    show_table(
         [
             "Kernels",
             "core-seconds",
@@ -128,13 +129,4 @@ def _scaling_table(title: str, table: list[Scaled]) -> None:
         ]
         for it in table
     ]
-    _table(heads, rows)
-
-
-def _table(heads: list[str], rows: list[list[str]]) -> None:
-    first, *widths = (max(map(len, column)) for column in zip(heads, *rows, strict=True))
-    console.say("")
-    for name, *cells in (heads, *rows):
-        padded = (cell.rjust(width) for cell, width in zip(cells, widths, strict=True))
-        console.say("  ".join([name.ljust(first), *padded]))
-    console.say("")
+    show_table(heads, rows)

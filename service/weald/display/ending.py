@@ -1,11 +1,10 @@
 """The last words of a run: what came of it, where its files are, and how to go on."""
 
-import shlex
 from collections.abc import Iterator
 
 from weald.display import console
 from weald.display.wording import count, duration
-from weald.engine import path_argument
+from weald.engine import shell_argument
 from weald.errors import Exit
 from weald.folder.documents import Document
 from weald.folder.run_folder import RunFolder
@@ -33,9 +32,9 @@ def show_ending(verdict: Verdict, folder: RunFolder | None) -> None:
     interrupted = verdict.code in (Exit.SYSTEM, Exit.KILLED) and folder.has_checkpoint()
     if verdict.reason == LOST and not interrupted:
         console.say("There is no checkpoint on disk. To start over, repeat `weald run` with:")
-        console.say(f"  --resume -o {shlex.quote(path_argument(folder.path))}")
+        console.say(f"  --resume -o {shell_argument(folder.path)}")
     if verdict.code == Exit.STOPPED or interrupted:
-        console.say(f"To go on: weald resume {shlex.quote(path_argument(folder.path))}")
+        console.say(f"To go on: weald resume {shell_argument(folder.path)}")
 
 
 def _headline(verdict: Verdict, summary: Document) -> str:

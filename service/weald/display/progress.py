@@ -18,6 +18,7 @@ class Progress(ABC):
         self._ranks = ranks
         self._position: Position | None = None
         self._incidents = Incidents()
+        self._warnings: set[str] = set()
 
     def show(self, event: Event) -> None:
         match event.get("type"):
@@ -31,8 +32,9 @@ class Progress(ABC):
                 self._position.go_back(event)
             case "change" if self._position is not None:
                 self._position.follow(event)
-            case "warning":
-                self.warn(str(event.get("message", "")))
+            case "warning" if (message := str(event.get("message", ""))) not in self._warnings:
+                self._warnings.add(message)  # Each relaunch gives those of the set-up again.
+                self.warn(message)
         if line := self._incidents.line_for(event):
             self._erase()
             console.say(line)

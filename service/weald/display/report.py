@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shlex
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -11,7 +10,7 @@ from weald.display import console
 from weald.display.ending import recoveries_clause, result_lines
 from weald.display.position import Position
 from weald.display.wording import count, duration
-from weald.engine import path_argument
+from weald.engine import shell_argument
 from weald.folder.documents import Document
 from weald.folder.events import latest_launch
 from weald.folder.run_folder import RunFolder
@@ -38,7 +37,7 @@ def show_report(folder: RunFolder, as_json: bool) -> None:
                 console.say(f"The log is {log}")
                 break
     if status.status == "stopped" or (status.status == "failed" and folder.has_checkpoint()):
-        console.say(f"To go on: weald resume {shlex.quote(path_argument(folder.path))}")
+        console.say(f"To go on: weald resume {shell_argument(folder.path)}")
 
 
 def _job_id(folder: RunFolder) -> str | None:

@@ -1,4 +1,4 @@
-"""Small JSON files, which a reader must never see half written."""
+"""Small files, mostly JSON, which a reader must never see half written."""
 
 import json
 import os
@@ -26,11 +26,15 @@ def read_document(path: Path) -> Document | None:
 
 
 def replace_document(path: Path, document: Document) -> None:
-    """Writes `document` beside `path`, then renames it into place."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    replace_text(path, json.dumps(document, indent=2) + "\n")
+
+
+def replace_text(path: Path, text: str) -> None:
+    """Writes `text` beside `path`, then renames it into place."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with draft.open("w", encoding="ascii") as file:
-            file.write(json.dumps(document, indent=2) + "\n")
+        with draft.open("w", encoding="utf-8", errors="replace") as file:
+            file.write(text)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

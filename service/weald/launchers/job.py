@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
+from weald.errors import WealdError
 from weald.folder.documents import Document
 from weald.folder.run_folder import RunFolder
 
@@ -33,6 +34,16 @@ class Job:
     """The spares and further teams, by which a service counts the job before its engine starts."""
     threads: int | None = None
     cpu_frequency: str | None = None
+
+    def expect_sound(self, is_batch: bool) -> None:
+        """Refuses flags that contradict each other."""
+        if self.image and self.no_image:
+            raise WealdError("--image and --no-image contradict each other. Give one of them.")
+        if not is_batch and {self.time, self.account, self.partition, self.cpu_frequency} != {None}:
+            raise WealdError(
+                "--time, --account, --partition and --cpu-frequency are for a batch job: "
+                "add --slurm. To limit a run in the foreground, use --set time.walltime=DURATION."
+            )
 
     def absolute(self) -> "Job":
         """The same job for a process with another working directory."""

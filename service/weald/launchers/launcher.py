@@ -32,6 +32,9 @@ class Launcher(Protocol):
     def state(self, handle: str) -> JobState:
         """Never raises, and is cheap enough to poll."""
 
+    def foresee(self, handle: str) -> None:
+        """Adds the job to the next question to the scheduler, so that one does for many."""
+
     def was_cancelled(self, handle: str) -> bool | None:
         """Of a job whose `state` was ENDED. None if the scheduler has forgotten it."""
 

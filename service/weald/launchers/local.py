@@ -43,6 +43,9 @@ class LocalLauncher:
                 return JobState.RUNNING if _start_time(pid) == started else JobState.ENDED
         return JobState.UNKNOWN
 
+    def foresee(self, handle: str) -> None:
+        """There is no scheduler to spare."""
+
     def was_cancelled(self, handle: str) -> bool:
         return False
 

@@ -2,10 +2,9 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Iterator
 
-from weald.engine import path_argument
+from weald.engine import shell_argument
 from weald.errors import WealdError
 from weald.folder import claim, liveness, requests
 from weald.folder.run_folder import RunFolder
@@ -59,7 +58,7 @@ def _expect_room(job: Job) -> None:
     if job.case is not None and not job.resume and folder.holds_run():
         raise WealdError(
             f"{folder.path} already holds a run. Choose another folder, add --resume, or go on "
-            f"with: weald resume {shlex.quote(path_argument(folder.path))}"
+            f"with: weald resume {shell_argument(folder.path)}"
         )
 
 

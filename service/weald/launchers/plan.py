@@ -64,12 +64,12 @@ def plan_for(job: Job, warn: Warn) -> Plan:
         return Plan(folder, settings, None, job.overrides, job.step)
 
     is_completed = goes_on and folder.read_summary().get("status") == "completed"
-    digest = _digest(job.case)
+    digest = case_digest(job.case)
     if not goes_on or not (is_completed or folder.was_checkpointed()):
         settings = replace(settings, overrides=job.overrides, case_digest=digest)
         return Plan(folder, settings, job.case, job.overrides, starts_over=goes_on)
 
-    if digest and last.case_digest not in (None, digest) and digest != _digest(folder.case):
+    if digest and last.case_digest not in (None, digest) and digest != case_digest(folder.case):
         warn(
             f"{job.case} is not the case that this run began with. The run goes on with "
             f"{folder.case}; change its keys by --set."
@@ -87,7 +87,7 @@ def _still_there(folders: Sequence[Path], warn: Warn) -> Iterator[Path]:
             warn(f"The plugin folder {path} is gone. Name its new place by --plugin-path.")
 
 
-def _digest(case: Path) -> str | None:
+def case_digest(case: Path) -> str | None:
     """None for a pipe, which can be read only once, and for what the engine will refuse."""
     try:
         if not case.is_file():

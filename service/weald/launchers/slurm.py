@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 
 from weald.errors import Exit, WealdError
-from weald.launch.mpi import Command
+from weald.launch.mpi import Command, uses_srun
 from weald.launch.slurm_client import call
 from weald.launchers.durations import parse_time_limit
 from weald.launchers.frequency import slurm_frequency
@@ -62,6 +62,10 @@ class SlurmLauncher:
     def state(self, handle: str) -> JobState:
         return self._queue.state(handle) if _HANDLE.fullmatch(handle) else JobState.ENDED
 
+    def foresee(self, handle: str) -> None:
+        if _HANDLE.fullmatch(handle):
+            self._queue.foresee(handle)
+
     def was_cancelled(self, handle: str) -> bool | None:
         word = self._queue.last_word(handle)
         return None if word is None else word == "CANCELLED"
@@ -85,6 +89,17 @@ class SlurmLauncher:
         # Without "Incomplete", Slurm would revive even a job that was cancelled a moment ago.
         call(["scontrol", "requeue", "Incomplete", handle.partition(":")[0]])
         return True
+
+
+def frequency_warning(job: Job) -> str | None:
+    """Slurm sets the frequency of the steps that srun starts, and mpiexec starts none."""
+    site = SiteProfile.load()
+    if not (job.cpu_frequency or site.cpu_frequency) or uses_srun(_environment(os.environ, site)):
+        return None
+    return (
+        "Slurm applies a CPU frequency to ranks that srun starts. Name srun in WEALD_LAUNCHER, "
+        "or as the site profile's launcher."
+    )
 
 
 def _flags(job: Job, site: SiteProfile) -> Iterator[str]:

@@ -52,6 +52,12 @@ class Queue:
                 self._refresh()
             return self._states[handle]
 
+    def foresee(self, handle: str) -> None:
+        with self._lock:
+            if handle not in self._states:
+                self._states[handle] = JobState.UNKNOWN
+                self.expire()
+
     def last_word(self, handle: str) -> str | None:
         """Slurm's own word when `state` last asked, or None if it had forgotten the job."""
         return self._words.get(handle)

@@ -1,6 +1,7 @@
 """How a run is doing: its summary, corrected by what its lock and its launcher say."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from weald.folder import claim, liveness
@@ -36,6 +37,18 @@ _LOST = Status(
     "The run died without recording an ending: it was killed, or its machine went down.",
 )
 _UNREADABLE = Status("failed", "unreadable", "summary.json is missing or damaged.")
+
+
+def has_status(folder: RunFolder) -> bool:
+    """Whether the folder holds a run, or a launch has taken it for one."""
+    return folder.holds_run() or os.path.exists(folder.job) or claim.held_since(folder) is not None
+
+
+def statuses_of(folders: Sequence[RunFolder]) -> list[Status | None]:
+    """None for those that have none. A scheduler is asked once for all."""
+    for record in filter(None, map(JobRecord.load_if_sound, folders)):
+        launcher_named(record.launcher).foresee(record.handle)
+    return [status_of(folder) if has_status(folder) else None for folder in folders]
 
 
 def status_of(folder: RunFolder) -> Status:

@@ -21,9 +21,8 @@ def issue(folder: RunFolder, order: Order) -> str:
 
 
 def cancel(folder: RunFolder, order: Order) -> None:
-    if not is_ticket(
-        JobRecord.load_if_sound(folder)
-    ):  # The folder's last job took it along as it ended.
+    # The folder's last job may have taken the ticket along as it ended.
+    if not is_ticket(JobRecord.load_if_sound(folder)):
         issue(folder, order)
     folder.cancelled.touch()
 

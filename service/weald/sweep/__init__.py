@@ -1,0 +1,1 @@
+"""`weald sweep`: one case, run with every combination of some values."""
