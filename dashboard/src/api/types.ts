@@ -71,6 +71,8 @@ export interface Summary {
 
 export interface Run extends RunRow {
   summary: Summary;
+  /** The ids of the runs around it in its sweep, its own included. Empty if it is in none. */
+  sweep: string[];
 }
 
 export function isLive(run: RunRow): boolean {

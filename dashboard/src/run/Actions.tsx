@@ -1,4 +1,4 @@
-import { Copy, Play, Save, SlidersHorizontal, Square } from "lucide-preact";
+import { Copy, GitCompare, Play, Save, SlidersHorizontal, Square } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 
 import { act } from "../api/routes";
@@ -56,6 +56,12 @@ export function Actions({ run, service, onActed }: Props) {
   return (
     <div class="row actions">
       <CopyLink />
+      {run.sweep.length > 1 && (
+        <a class="button" href={link(["compare"], { run: run.sweep })}>
+          <GitCompare />
+          Compare the sweep
+        </a>
+      )}
       <a class="button" href={link(["new"], { from: run.id })}>
         <Copy />
         Edit a copy

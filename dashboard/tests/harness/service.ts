@@ -1,15 +1,16 @@
 // A real `weald serve` over a scratch folder.
 
-import { spawn, type ChildProcess } from "node:child_process";
+import { execFile, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 
-import type { Run, RunList } from "../../src/api/types";
+import type { Run, RunList, RunRow } from "../../src/api/types";
 
 const WEALD =
   process.env.WEALD ?? fileURLToPath(new URL("../../../build/bin/weald", import.meta.url));
@@ -23,6 +24,9 @@ const ENVIRONMENT = {
   OMPI_MCA_mpi_yield_when_idle: "1",
   OMPI_MCA_hwloc_base_binding_policy: "none",
 };
+
+/** Runs a command to its end. */
+export const weald = (...words: string[]) => promisify(execFile)(WEALD, words, { env: ENVIRONMENT });
 
 export class Service {
   readonly data = mkdtempSync(join(tmpdir(), "weald-dashboard-"));
@@ -70,7 +74,7 @@ export class Service {
     await expect(async () => {
       const { runs } = await this.api<RunList>("runs");
       // A folder that a test wrote has no engine to stop.
-      const isReal = (run: Run) => existsSync(join(this.data, run.folder, "submission.json"));
+      const isReal = (run: RunRow) => existsSync(join(this.data, run.folder, "submission.json"));
       const live = runs.filter((run) => isReal(run) && run.actions.includes("stop"));
       for (const run of live) await this.api(`runs/${run.id}/actions`, { action: "stop" });
       expect(live).toEqual([]);

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from http import HTTPStatus
 from pathlib import Path
 
+from weald.errors import WealdError
 from weald.folder.run_folder import RunFolder
 from weald.server.history.index import Indexes
 from weald.server.home import Home
@@ -17,8 +18,11 @@ from weald.server.runs.discovery import find_runs, holds_run, id_of
 from weald.server.runs.order import Order
 from weald.server.runs.queue import Entry, Queue
 from weald.server.runs.run import Run
+from weald.sweep.folder import SweepFolder
 
 STATUSES = ("queued", "running", "completed", "stopped", "failed")
+
+_MOST_COMPARED = 24
 
 
 def count_by_status(runs: Iterable[Run]) -> dict[str, int]:
@@ -47,6 +51,19 @@ class Register:
         if (run := self._runs.get(run_id)) is None or not os.path.isdir(run.folder.path):
             raise RefusalError(HTTPStatus.NOT_FOUND, f'There is no run "{run_id}".')
         return run
+
+    def sweep_of(self, run: Run) -> list[str]:
+        """The ids of its sweep's runs, in order: as many around it as a page can show."""
+        try:
+            sweep = SweepFolder.around(run.folder)
+        except WealdError:
+            return []
+        if sweep is None:
+            return []
+        above = run.place.removesuffix(run.folder.path.name)
+        ids = [other.id for it in sweep.combinations if (other := self.at(above + it.name))]
+        first = min(ids.index(run.id) - _MOST_COMPARED // 2, len(ids) - _MOST_COMPARED)
+        return ids[max(first, 0) :][:_MOST_COMPARED]
 
     def busy_cores(self) -> int:
         return sum(run.cores for run in self.all() if not run.is_at_rest)
