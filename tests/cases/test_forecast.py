@@ -1,11 +1,18 @@
 """`weald check -n`: the model, and the sample that it is fitted to."""
 
 import json
+import math
+import statistics
 
 import pytest
 
 from cases.flows import small_adaptive_flow
 from cases.systems import square
+from weald.costs.model import Model
+from weald.costs.network import Network
+from weald.costs.profile import Profile
+from weald.folder.run_folder import RunFolder
+from weald.launch.cores import count_cores
 
 
 def test_idle_ranks_are_warned_of(weald):
@@ -15,6 +22,23 @@ def test_idle_ranks_are_warned_of(weald):
     assert one["warnings"] == []
     assert many["prediction"]["efficiency"] < 64 / 4096
     assert "4,096 ranks have too little work" in many["warnings"][0]
+    assert many["prediction"]["network"]["latency"] == 2e-6
+
+
+@pytest.mark.skipif(count_cores().total < 2, reason="two ranks would be beyond this machine")
+def test_network_within_this_machine_is_measured(weald):
+    answer = json.loads(weald("check", weald.case_file(square(3, 4)), "-n", 2, "--json").stdout)
+    network = answer["prediction"]["network"]
+    assert network["is_measured"]
+    assert min(network["latency"], network["bandwidth"]) > 0
+
+
+def test_model_gives_back_the_run_that_it_was_fitted_to(weald):
+    run = weald.run(small_adaptive_flow(6), ranks=2, overrides={"adapt": None})
+    free = Network(latency=0, gap=0, bandwidth=math.inf)
+    model = Model.fitted(Profile.of(RunFolder(run.folder)), 2, 1, free)
+    later = statistics.mean(event["seconds"] for event in run.events("step")[-3:])
+    assert model.predict(run.summary["elements"], 2, free).seconds == pytest.approx(later)
 
 
 def test_flow_is_sampled_on_a_coarser_mesh_than_its_own(weald):

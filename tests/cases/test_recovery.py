@@ -53,6 +53,7 @@ def test_run_goes_on_from_the_newest_level_that_is_whole(weald, calm, ranks, lev
 def test_lost_shards_are_rebuilt_before_the_next_step(weald, calm):
     run = weald.run(flow([level("memory")], [kill(1, 17), kill(0, 18), kill(2, 19)]), ranks=3)
     assert recoveries(run) == [("relaunch", "memory", 15)] * 3
+    assert run.stderr.count("too few nodes") == 1
     assert_unharmed(run, calm(3))
 
 

@@ -1,6 +1,7 @@
 """`weald report`: timers, kernels, energy and scaling."""
 
 import csv
+import json
 import re
 import signal
 
@@ -60,6 +61,22 @@ def test_energy_adds_up_packages_and_memory_through_a_wrap(weald):
     set_counters(5_000_000)
     run.process.send_signal(signal.SIGTERM)
     assert "Energy: 30 J, from RAPL" in weald("report", run.wait(75).folder).stdout
+
+
+def test_energy_of_an_ended_job_comes_from_slurm(weald):
+    """The tests' Slurm keeps no accounts, so a script answers as sacct would for three turns."""
+    sacct = weald.folder / "sacct"
+    sacct.write_text(f'#!/bin/sh\necho "$@" >>asked\nprintf "%s\\n" 1200 {2**64 - 2} 34\n')
+    sacct.chmod(0o755)
+    weald.environment["PATH"] = f"{weald.folder}:{weald.environment['PATH']}"
+    weald.environment["WEALD_POWERCAP"] = str(weald.folder)
+    run = weald.run(square(1, 2))
+    for status, energy in (("running", "not available"), ("completed", "1,234 J, from Slurm")):
+        summary = run.summary | {"job_id": "77", "status": status}
+        (run.folder / "summary.json").write_text(json.dumps(summary))
+        assert f"Energy: {energy}" in weald("report", run.folder).stdout
+    (question,) = (weald.folder / "asked").read_text().splitlines()
+    assert "--jobs=77" in question
 
 
 def test_several_runs_give_strong_and_weak_scaling(weald):

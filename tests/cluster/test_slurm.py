@@ -96,6 +96,7 @@ def test_waiting_job_takes_the_profile_is_cancelled_and_can_be_resumed(login, sl
     run, job = submit(
         login, vortex(steps=5), "--account", "waves", "--cpu-frequency", "2.2 GHz", ranks=2
     )
+    assert "srun" not in run.stderr
     assert "CPU_max_freq=2200000" in slurm("scontrol", "show", "job", job)
     flags = [slurm.field(job, name) for name in ("Partition", "Account", "TimeLimit", "Comment")]
     assert flags == ["closed", "waves", "3:00:00", "two words"]

@@ -33,7 +33,9 @@ def test_stop_cancels_every_job_and_the_same_command_submits_them_again(login, s
     command = [*arguments(login.case_file(DECAY), "degree=[2, 3]"), "--slurm"]
     assert "0 of 2 jobs" in login(*command, "--partition", "nope", expect=4).stderr
     assert column(login, "status") == ["pending"] * 2
-    jobs = jobs_of(login(*command, "--partition", "closed"))
+    submitted = login(*command, "--partition", "closed", "--cpu-frequency", "low")
+    assert submitted.stderr.count("ranks that srun starts") == 1
+    jobs = jobs_of(submitted)
     login("stop", "study")
     assert [slurm.field(job, "State") for job in jobs] == ["CANCELLED"] * 2
     assert column(login, "status") == ["stopped"] * 2

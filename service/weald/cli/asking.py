@@ -34,24 +34,20 @@ def check(
         raise typer.Exit(engine.relay(arguments))
 
     import json
-    from dataclasses import asdict
 
     from weald.costs.forecast import forecast
-    from weald.costs.tables import show_forecast
+    from weald.costs.sample import Sampler
 
-    if not as_json and (code := engine.relay(arguments)):
-        raise typer.Exit(code)
-    code, printed = engine.overhear(arguments if as_json else [*arguments, "--json"])
+    code, printed = engine.overhear(arguments if as_json else [*arguments, "--add-json"])
     if code:
         print(printed.decode(errors="replace"), end="")
         raise typer.Exit(code)
-    answer = json.loads(engine.last_line(printed))
-    found = forecast(case, overrides or [], plugin_paths or [], answer["elements"], ranks)
+    words, _, last_line = printed.strip().rpartition(b"\n")
     if not as_json:
-        show_forecast(found)
-        return
-    answer["warnings"] += filter(None, [found.warning])
-    print(json.dumps(answer | {"prediction": found.prediction and asdict(found.prediction)}))
+        print(words.decode(errors="replace"), flush=True)
+    answer = json.loads(last_line)
+    found = forecast(Sampler(case, overrides or [], plugin_paths or [], answer), ranks)
+    print(json.dumps(found.added_to(answer)) if as_json else "\n".join(found.lines()))
 
 
 def plugins(

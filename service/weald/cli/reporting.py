@@ -23,7 +23,7 @@ def report(
     from weald.folder.run_folder import RunFolder
     from weald.sweep.folder import SweepFolder
 
-    profiles = []
+    profiles: list[Profile] = []
     for folder in folders:
         sweep = SweepFolder.load(folder)
         profiles += map(Profile.of, sweep.completed_runs() if sweep else [RunFolder(folder)])

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from weald.costs.network import Network
 from weald.costs.profile import Profile, Timer
 
 # By dimension: the most neighbours of a rank, and its shared nodes over those of one side of a cube
@@ -13,20 +14,12 @@ _SURFACE = {2: 6.5, 3: 10.0}
 
 
 @dataclass(frozen=True)
-class Network:
-    """As one rank sees it while all are sending."""
-
-    latency: float = 2e-6
-    gap: float = 0.3e-6
-    """Between the messages of one exchange."""
-    bandwidth: float = 1.5e9
-
-
-@dataclass(frozen=True)
 class Prediction:
     ranks: int
     seconds: float
     efficiency: float
+    network: Network | None
+    """None on one rank."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +34,8 @@ class Model:
     """For each side of an element that a rank shares."""
 
     @classmethod
-    def fitted(cls, profile: Profile, dimension: int, cuts: int) -> "Model":
-        """To a run on two ranks, which meet in `cuts` planes. Each message is one exchange."""
+    def fitted(cls, profile: Profile, dimension: int, cuts: int, network: Network) -> "Model":
+        """To a run on one rank, or on two that meet in `cuts` planes. A message is an exchange."""
         timers = profile.timers()
         tops = {it.path[0]: it for it in timers if len(it.path) == 1}
         step = tops.get("step") or tops["solve"]
@@ -51,14 +44,21 @@ class Model:
         def each_step(figure: Callable[[Timer], float | None]) -> float:
             return ((figure(step) or 0) - sum(figure(it) or 0 for it in set_ups)) / step.calls
 
-        elements = profile.summary["elements"]
-        return cls(
+        elements, ranks = profile.summary["elements"], profile.summary["ranks"]
+        load, sides = math.ceil(elements / ranks), cuts * elements ** (1 - 1 / dimension)
+        messages = cls(
             dimension,
-            each_step(lambda it: it.mean - (it.waiting or 0)) * min(2, elements) / elements,
+            0,
             each_step(lambda it: it.messages),
             each_step(lambda it: it.reductions),
-            each_step(lambda it: it.bytes) / cuts / elements ** (1 - 1 / dimension),
+            each_step(lambda it: it.bytes) / sides,
         )
+        mean = each_step(lambda it: it.mean)
+        seconds = profile.settled_step() or mean
+        # Waiting that the network does not explain is for a slower rank, and grows with the work.
+        waiting = seconds * each_step(lambda it: it.waiting) / mean
+        work = seconds - min(waiting, messages.talking(ranks, 1, sides, network))
+        return replace(messages, seconds_per_element=work / load)
 
     def talking(self, ranks: int, neighbours: int, sides: float, network: Network) -> float:
         """The seconds of a rank that shares this many `sides` of elements."""
@@ -75,11 +75,5 @@ class Model:
         neighbours = min(ranks - 1, _NEIGHBOURS[self.dimension])
         sides = min(2 * neighbours, _SURFACE[self.dimension]) * load ** (1 - 1 / self.dimension)
         seconds = load * self.seconds_per_element + self.talking(ranks, neighbours, sides, network)
-        return Prediction(ranks, seconds, elements * self.seconds_per_element / ranks / seconds)
-
-    def most_ranks(self, elements: int, efficiency: float, network: Network) -> int:
-        """The largest power of two up to which the efficiency holds."""
-        ranks = 1
-        while self.predict(elements, 2 * ranks, network).efficiency >= efficiency:
-            ranks *= 2
-        return ranks
+        efficiency = elements * self.seconds_per_element / ranks / seconds
+        return Prediction(ranks, seconds, efficiency, network if ranks > 1 else None)

@@ -1,18 +1,13 @@
 """What a run's newest `timers` event says."""
 
-import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from weald.errors import WealdError
 from weald.folder.documents import Document
 from weald.folder.events import newest_first
 from weald.folder.run_folder import RunFolder
-from weald.launch.slurm_client import call
-
-_SLURM_PATIENCE_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -29,12 +24,6 @@ class Timer:
     messages: float | None
     bytes: float | None
     reductions: float | None
-
-
-@dataclass(frozen=True)
-class Energy:
-    joules: float
-    source: str
 
 
 @dataclass(frozen=True)
@@ -57,20 +46,13 @@ class Profile:
         """Each before its parts, and the longest first."""
         return list(_timers(self.event["tree"], ()))
 
-    def energy(self) -> Energy | None:
-        if self.event.get("joules") is not None:
-            return Energy(self.event["joules"], "RAPL, for the processors and memory of its nodes")
-        job = str(self.summary.get("job_id"))
-        if not job.isdecimal():
-            return None
-        words = ["sacct", "-nPX", "--duplicates", f"--jobs={job}", "--format=ConsumedEnergyRaw"]
-        with suppress(WealdError):
-            answer = call(words, os.environ, _SLURM_PATIENCE_SECONDS)
-            # Slurm writes 2^64 - 2 where it has no figure.
-            turns = [int(word) for word in re.findall(r"^\d{1,18}$", answer, re.MULTILINE)]
-            if sum(turns) > 0:
-                return Energy(sum(turns), f"Slurm, for the whole of job {job}")
-        return None
+    def settled_step(self) -> float | None:
+        """The mean seconds of the later half of the steps. The first lack a good guess."""
+        half = self.summary["steps"] / 2
+        events = newest_first(self.folder.events, "step")
+        later = list(takewhile(lambda it: it["step"] > half, events))
+        steps = sum(it.get("steps", 1) for it in later)
+        return sum(it["seconds"] for it in later) / steps if half else None
 
 
 def _timers(nodes: list[Document], above: tuple[str, ...]) -> Iterator[Timer]:

@@ -1,6 +1,5 @@
 """Places a run's kernels under the limits of one core of this machine."""
 
-import json
 from dataclasses import dataclass
 from functools import cache
 
@@ -32,7 +31,7 @@ class Kernel:
 
 @cache
 def this_machine() -> Machine:
-    return Machine(**json.loads(engine.ask(["machine"])))
+    return Machine(**engine.fact("machine"))
 
 
 def kernels_in(event: Document, machine: Machine) -> list[Kernel]:

@@ -1,11 +1,11 @@
-"""What `weald report` prints, and the prediction of `weald check`."""
+"""What `weald report` prints."""
 
 import csv
 import sys
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 
-from weald.costs.forecast import Forecast
+from weald.costs.energy import energy_of
 from weald.costs.profile import Profile, Timer
 from weald.costs.roofline import kernels_in, this_machine
 from weald.costs.scaling import Scaled, Size, strong_scaling, weak_scaling
@@ -26,7 +26,7 @@ def show_profile(profile: Profile) -> None:
     if exchanges := event.get("exchanges"):
         counts = ", ".join(f"{method} {number:,}" for method, number in exchanges.items())
         console.say(f"Exchanges of shared nodes: {counts}")
-    energy = profile.energy()
+    energy = energy_of(profile)
     if energy is None:
         console.say(
             "Energy: not available. It needs readable RAPL counters, or Slurm's accounting."
@@ -40,16 +40,6 @@ def show_scaling(sizes: Sequence[Size]) -> None:
         _scaling_table("Strong scaling", table)
     if table := weak_scaling(sizes):
         _scaling_table("Weak scaling", table)
-
-
-def show_forecast(forecast: Forecast) -> None:
-    if it := forecast.prediction:
-        console.say(
-            f"  predicted on {count(it.ranks, 'rank')}: {it.seconds:.2g} s a step or steady solve, "
-            f"{it.efficiency:.0%} efficient"
-        )
-    if forecast.warning:
-        console.say(f"warning: {forecast.warning}")
 
 
 def print_csv(profiles: Sequence[Profile]) -> None:

@@ -62,7 +62,7 @@ class _Timekeeper(Progress):
 
     def refresh(self) -> None:
         if self._requests.stop:
-            self._kill("The trial ended when tuning was stopped.")
+            self._kill("The trial was stopped.")
         elif time.monotonic() > self._deadline:
             self._kill("The trial was cut short, being far slower than another.")
 

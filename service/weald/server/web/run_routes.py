@@ -10,6 +10,7 @@ import anyio
 from fastapi import APIRouter, Depends, Header, Query
 from starlette.responses import Response, StreamingResponse
 
+from weald.costs.energy import energy_of
 from weald.costs.profile import Profile
 from weald.costs.roofline import kernels_in, this_machine
 from weald.folder.documents import Document
@@ -60,7 +61,7 @@ def run_routes(service: Service, streams: Streams) -> APIRouter:
         row = run.row()
         summary = run.folder.read_summary() if run.seen.is_readable else {}
         state = {key: row[key] for key in ("status", "reason", "message")}
-        return Json({**row, "summary": summary | state})
+        return Json({**row, "summary": summary | state, "sweep": service.register.sweep_of(run)})
 
     @router.get("/{run_id}/events")
     def events(
@@ -88,7 +89,7 @@ def run_routes(service: Service, streams: Streams) -> APIRouter:
     def kernels(run: Annotated[Run, found]) -> Response:
         profile, machine = Profile.of(run.folder), this_machine()
         placed = kernels_in(profile.event, machine)
-        return Json({"kernels": placed, "machine": machine, "energy": profile.energy()})
+        return Json({"kernels": placed, "machine": machine, "energy": energy_of(profile)})
 
     @router.get("/{run_id}/series")
     def list_series(run: Annotated[Run, found]) -> Response:
