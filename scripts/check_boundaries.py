@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -26,6 +26,7 @@ _DEPTH = {folder: depth for depth, layer in enumerate(_LAYERS) for folder in lay
 _SOURCE_SUFFIXES = {".c", ".cpp", ".h", ".hpp", ".inl", ".ipp"}
 _INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 _INCLUDE_FLAG = re.compile(r"(?:-I|-isystem|-iquote|-idirafter|-include)(.*)")
+_IMPORT_FROM_ABOVE = re.compile(r'(?:from |import\()"\.\./(\w+)/')
 _NEEDED = re.compile(r"\(NEEDED\).*\[(.+)\]")
 
 
@@ -85,18 +86,27 @@ def check_python_imports(root: Path) -> Iterator[str]:
         ".".join(path.relative_to(service).with_suffix("").parts).removesuffix(".__init__"): path
         for path in sorted(service.glob("weald/**/*.py"))
     }
-    imports = {name: set(_imported_modules(path, files)) for name, path in files.items()}
+    imports = [(name, it) for name, path in files.items() for it in _imported_modules(path, files)]
     # Each depth gathers the modules into their packages: weald.server, then weald.server.web.
     for depth in range(2, max((name.count(".") for name in files), default=0) + 2):
-        sorter = TopologicalSorter[str]()
-        for name, used in imports.items():
-            user, *others = (".".join(it.split(".")[:depth]) for it in (name, *sorted(used)))
-            sorter.add(user, *(other for other in others if other != user))
-        try:
-            sorter.prepare()
-        except CycleError as error:
-            yield f"service: imports go round in a circle: {' -> '.join(reversed(error.args[1]))}"
+        uses = (
+            (".".join(user.split(".")[:depth]), ".".join(used.split(".")[:depth]))
+            for user, used in imports
+        )
+        if circle := _circle_in(uses):
+            yield f"service: imports go round in a circle: {circle}"
             return
+
+
+def check_dashboard_imports(root: Path) -> Iterator[str]:
+    """No folder of dashboard/src leads back to itself."""
+    uses = (
+        (source.parent.name, used)
+        for source in sorted(root.glob("dashboard/src/*/*.ts*"))
+        for used in _IMPORT_FROM_ABOVE.findall(source.read_text("utf-8"))
+    )
+    if circle := _circle_in(uses):
+        yield f"dashboard/src: imports go round in a circle: {circle}"
 
 
 def check_libraries(build: Path) -> Iterator[str]:
@@ -150,6 +160,18 @@ def _imported_modules(source: Path, modules: Container[str]) -> Iterator[str]:
             yield from (name if name in modules else node.module for name in names)
 
 
+def _circle_in(uses: Iterable[tuple[str, str]]) -> str | None:
+    sorter = TopologicalSorter[str]()
+    for user, used in uses:
+        if user != used:
+            sorter.add(user, used)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        return " -> ".join(reversed(error.args[1]))
+    return None
+
+
 def _output(*command: str | Path) -> list[str]:
     return subprocess.check_output(command, text=True).splitlines()
 
@@ -166,6 +188,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         *check_plugin_folders(root),
         *check_layers(root),
         *check_python_imports(root),
+        *check_dashboard_imports(root),
         *check_libraries(build),
     ]
     for fault in faults:

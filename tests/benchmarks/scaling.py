@@ -12,13 +12,15 @@ import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 from speed import Bench, Timing
 from targets import CONFIGS, Row, print_table, show
-from weald.costs.model import Network
-from weald.costs.sample import fit_model
+from weald import engine
+from weald.costs.network import BETWEEN_NODES, measure_network
+from weald.costs.sample import Sampler
+from weald.launch.settings import LaunchSettings
 
 LEVEL, DEGREE = 7, 7
 
@@ -30,17 +32,34 @@ def set_up_in(timer: dict[str, Any]) -> float:
 
 
 def seconds_of(run: Timing) -> float:
-    step = next(it for it in run.timers if it["name"] in ("step", "solve"))
-    return (float(step["mean"]) - set_up_in(step)) / int(step["calls"])
+    """Of a step in the later half of the run, or of a steady run's solve."""
+    if steps := run.summary["steps"]:
+        return mean(
+            it["seconds"] for it in run.events if it["type"] == "step" and it["step"] > steps / 2
+        )
+    solve = next(it for it in run.timers if it["name"] == "solve")
+    return (float(solve["mean"]) - set_up_in(solve)) / int(solve["calls"])
 
 
 def model_rows(weald: Path) -> Iterator[Row]:
-    """Each case has eight times the elements of its sample."""
+    """A case of one tree is its own sample. One of four has a sample an eighth of its size."""
+    steps = ["time={steps: 20, dt: 0.005}", "output=null"]
     cases = {
-        "taylor-green": ["mesh.level=4", "time={steps: 20, dt: 0.005}", "output=null"],
-        "cube": ["mesh.level=5"],
+        ("taylor-green", "level 4"): ["mesh.level=4", *steps],
+        ("taylor-green", "4 trees of level 4"): [
+            "mesh.level=4",
+            "mesh.trees=[2, 2, 1]",
+            "mesh.max=[4*pi, 4*pi, 2*pi]",
+            *steps,
+        ],
+        ("cube", "level 5"): ["mesh.level=5"],
+        ("cube", "4 trees of level 5"): [
+            "mesh.level=5",
+            "mesh.trees=[2, 2, 1]",
+            "mesh.max=[2, 2, 1]",
+        ],
     }
-    for name, overrides in cases.items():
+    for (name, mesh), overrides in cases.items():
         for ranks in (1, 2):
             command = [str(weald), "check", str(CONFIGS / f"{name}.yaml"), f"-n{ranks}", "--json"]
             printed = subprocess.check_output([*command, *(f"--set={it}" for it in overrides)])
@@ -52,7 +71,11 @@ def model_rows(weald: Path) -> Iterator[Row]:
                 measured = f"{found / size:.0f} {unit}, predicted {predicted / size:.0f}"
                 error = 100 * abs(predicted / found - 1)
                 yield Row(
-                    f"`{name}.yaml`, `-n {ranks}`: {what}", measured, error, "% off", at_most=25
+                    f"`{name}.yaml`, {mesh}, `-n {ranks}`: {what}",
+                    measured,
+                    error,
+                    "% off",
+                    at_most=25,
                 )
 
 
@@ -82,17 +105,20 @@ def growth_rows(weald: Path) -> Iterator[Row]:
 
 
 def show_large_forest(partitions: Path) -> None:
-    models = [fit_model(CONFIGS / "taylor-green.yaml", [], []) for _ in range(3)]
+    case, overrides = CONFIGS / "taylor-green.yaml", ["mesh.level=4", "time.dt=0.005"]
+    size = engine.document("check", case, overrides, LaunchSettings(), ["--json"])
+    here = measure_network() or BETWEEN_NODES
+    models = [Sampler(case, overrides, [], size).fit(2, here) for _ in range(3)]
     middle = median(it.seconds_per_element for it in models)
     model = next(it for it in models if it.seconds_per_element == middle)
-    print(f"\n{model}")
+    print(f"\n{here}\n{model}")
     heads = "Elements a rank", "Neighbours: mean, most", "kB an exchange: mean, most"
     show("Ranks", *heads, "A step", "Efficiency", is_header=True)
     for line in subprocess.check_output([partitions, str(LEVEL), str(DEGREE)]).splitlines():
         it = json.loads(line)
         ranks, (links, most_links), (nodes, most_nodes) = it["ranks"], it["neighbours"], it["nodes"]
         load = math.ceil(it["elements"] / ranks)
-        talking = model.talking(ranks, most_links, most_nodes / DEGREE**2, Network())
+        talking = model.talking(ranks, most_links, most_nodes / DEGREE**2, BETWEEN_NODES)
         seconds = load * model.seconds_per_element + talking
         show(
             *(f"{ranks:,}", f"{load:,}", f"{links:.1f}, {most_links}"),

@@ -98,6 +98,14 @@ def test_circle_of_python_imports_fails(tree, capsys, module, line, circle):
     assert f"{circle} -> " in capsys.readouterr().err
 
 
+def test_circle_among_the_dashboards_folders_fails(tree, capsys):
+    tree.write("dashboard/src/shell/App.tsx", 'const page = import("../run/RunPage");')
+    assert tree.check() == 0
+    tree.write("dashboard/src/run/view.ts", 'import { link } from "../shell/route";')
+    assert tree.check() == 1
+    assert "run -> shell" in capsys.readouterr().err
+
+
 def test_symbol_of_the_engine_fails(tree, capsys):
     tree.link("weald/plugins/cg.so", "int weald_step(void); int f(void) { return weald_step(); }")
     assert tree.check() == 1

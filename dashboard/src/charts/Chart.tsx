@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 
+import { theme } from "../browser/theme";
 import { count, number, precise } from "../format";
-import { theme } from "../shell/theme";
 import { useStore } from "../store";
 import { useSize } from "../widgets/useSize";
 import { paletteColour, type ChartSpec, type Line } from "./model";

@@ -3,8 +3,8 @@
 
 import type uPlot from "uplot";
 
+import { themeColour } from "../browser/theme";
 import { count, significant } from "../format";
-import { themeColour } from "../shell/theme";
 import type { ChartSpec } from "./model";
 
 export const CHART_FONT = "11px Inter, system-ui, sans-serif";

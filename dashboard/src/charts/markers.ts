@@ -1,6 +1,6 @@
 import type uPlot from "uplot";
 
-import { themeColour } from "../shell/theme";
+import { themeColour } from "../browser/theme";
 import { CHART_FONT } from "./axes";
 import type { Marker } from "./model";
 

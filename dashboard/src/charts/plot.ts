@@ -3,7 +3,7 @@
 import uPlot from "uplot";
 
 import type { Column } from "../api/types";
-import { themeColour } from "../shell/theme";
+import { themeColour } from "../browser/theme";
 import { axesOf, rangeOfX, rangeOfY } from "./axes";
 import { drawMarkers } from "./markers";
 import { paletteColour, type ChartSpec, type Line } from "./model";

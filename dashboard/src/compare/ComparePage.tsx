@@ -2,16 +2,18 @@ import { GitCompare, Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 
 import { useResource } from "../api/useResource";
+import { adjust, wholeNumber } from "../browser/route";
+import { useTitle } from "../browser/useTitle";
 import { Chart } from "../charts/Chart";
-import { adjust, wholeNumber } from "../shell/route";
-import { useTitle } from "../shell/useTitle";
 import { Choice, CopyLink, IconButton } from "../widgets/buttons";
 import { Card } from "../widgets/Card";
 import { Callout, Empty, Pending } from "../widgets/states";
+import { CaseDifference } from "./CaseDifference";
 import { labelled, loadEntrants, type Entrant } from "./entrants";
+import { Outcomes } from "./Outcomes";
 import { overlaysOf } from "./overlays";
 import { RunPicker } from "./RunPicker";
-import { CaseDifference, Outcomes, Swatch } from "./tables";
+import { Swatch } from "./SideBySide";
 
 export function ComparePage({ query }: { query: URLSearchParams }) {
   const ids = [...new Set(query.getAll("run"))];

@@ -2,10 +2,10 @@ import { ImageOff, Maximize2 } from "lucide-preact";
 
 import { isLive, type Run } from "../api/types";
 import { useResource } from "../api/useResource";
-import { link } from "../shell/route";
+import { link } from "../browser/route";
 import { Card } from "../widgets/Card";
 import { Empty, Pending } from "../widgets/states";
-import { Choice, ColourChoice, MeshToggle } from "./choices";
+import { Select, ColourChoice, MeshToggle } from "./choices";
 import { Player } from "./Player";
 import { loadSlices, type Slice } from "./slices";
 
@@ -37,11 +37,11 @@ export function FlowCard({ run, query, isLarge = false }: Props) {
   const tools = slice && (
     <>
       {names.length > 1 && (
-        <Choice query={query} name="slice" label="Slice" options={names.map((name) => [name])} />
+        <Select query={query} name="slice" label="Slice" options={names.map((name) => [name])} />
       )}
       {isLarge && <ColourChoice query={query} />}
       {isLarge && (
-        <Choice query={query} name="range" label="Range of the colours" options={ranges} />
+        <Select query={query} name="range" label="Range of the colours" options={ranges} />
       )}
       <MeshToggle query={query} />
       {!isLarge && (

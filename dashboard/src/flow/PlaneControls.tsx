@@ -1,5 +1,5 @@
 import type { StoredFile } from "../api/types";
-import { adjust } from "../shell/route";
+import { adjust } from "../browser/route";
 
 const STOPS = 200;
 const AXES = ["x", "y", "z"];

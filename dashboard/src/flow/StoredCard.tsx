@@ -5,15 +5,13 @@ import { DatabaseZap } from "lucide-preact";
 import { getCut, listStored } from "../api/routes";
 import { isLive, type Run, type StoredFile, type StoredOutput } from "../api/types";
 import { useResource } from "../api/useResource";
+import { adjust } from "../browser/route";
 import { significant } from "../format";
-import { adjust } from "../shell/route";
 import { Toggle } from "../widgets/buttons";
 import { Card } from "../widgets/Card";
 import { Callout, Empty, Pending } from "../widgets/states";
-import { Choice, ColourChoice, MeshToggle } from "./choices";
-import { ColourBar } from "./ColourBar";
-import { COLOUR_MAPS, defaultMap, scaleOf } from "./colours";
-import { Picture } from "./Picture";
+import { Select, ColourChoice, MeshToggle } from "./choices";
+import { ColouredFrame } from "./ColouredFrame";
 import { PlaneControls } from "./PlaneControls";
 import { shownIndex, Transport } from "./Transport";
 import { useFrame } from "./useFrame";
@@ -46,9 +44,9 @@ export function StoredCard({ run, query }: Props) {
 
   const tools = output && (
     <>
-      {names.length > 1 && <Choice query={query} name="output" label="Output" options={names} />}
+      {names.length > 1 && <Select query={query} name="output" label="Output" options={names} />}
       {chosen && (
-        <Choice
+        <Select
           query={query}
           name="field"
           label="Field"
@@ -108,16 +106,10 @@ function Cut({ run, query, output, field }: Props & { output: StoredOutput; fiel
     fetch: (signal) => getCut(run.id, name, moment.step, view, signal),
   });
   const picture = frame.error ? undefined : frame.data;
-  const range: [number, number] = [picture?.header.min ?? 0, picture?.header.max ?? 0];
-  const map = COLOUR_MAPS.find((it) => it.name === query.get("colours")) ?? defaultMap(range);
-  const scale = scaleOf(map, range);
   return (
     <>
       {picture ? (
-        <>
-          <Picture frame={picture} scale={scale} showsMesh={query.get("mesh") !== "0"} />
-          <ColourBar header={picture.header} scale={scale} />
-        </>
+        <ColouredFrame frame={picture} query={query} />
       ) : (
         <div class="picture">
           <Pending of={frame} />

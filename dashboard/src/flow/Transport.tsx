@@ -1,10 +1,10 @@
 import { Pause, Play } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 
+import { adjust, wholeNumber } from "../browser/route";
+import { useKeys } from "../browser/useKeys";
 import { firstAtLeast } from "../charts/model";
 import { count, number } from "../format";
-import { adjust, wholeNumber } from "../shell/route";
-import { useKeys } from "../shell/useKeys";
 import { IconButton } from "../widgets/buttons";
 
 const MILLISECONDS_A_FRAME = 100;

@@ -1,6 +1,6 @@
 // Controls whose values stand in the address.
 
-import { adjust } from "../shell/route";
+import { adjust } from "../browser/route";
 import { Toggle } from "../widgets/buttons";
 import { COLOUR_MAPS } from "./colours";
 
@@ -12,7 +12,7 @@ interface Props {
   options: string[][];
 }
 
-export function Choice({ query, name, label, options }: Props) {
+export function Select({ query, name, label, options }: Props) {
   return (
     <select
       aria-label={label}
@@ -30,7 +30,7 @@ export function Choice({ query, name, label, options }: Props) {
 
 export function ColourChoice({ query }: { query: URLSearchParams }) {
   const options = [["", "Automatic colours"], ...COLOUR_MAPS.map(({ name }) => [name])];
-  return <Choice query={query} name="colours" label="Colour map" options={options} />;
+  return <Select query={query} name="colours" label="Colour map" options={options} />;
 }
 
 export function MeshToggle({ query }: { query: URLSearchParams }) {

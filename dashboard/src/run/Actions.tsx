@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { act } from "../api/routes";
 import type { Action, Run, Service } from "../api/types";
 import { useRequest } from "../api/useRequest";
-import { link } from "../shell/route";
+import { link } from "../browser/route";
 import { CopyLink } from "../widgets/buttons";
 import { Callout } from "../widgets/states";
 import { ActionDialog } from "./ActionDialog";

@@ -1,9 +1,8 @@
-import { Download } from "lucide-preact";
-
 import { fileUrl, getCase } from "../api/routes";
 import { useResource } from "../api/useResource";
 import { CaseViewer } from "../editor/CaseViewer";
 import { moment } from "../format";
+import { DownloadLink } from "../widgets/buttons";
 import { Card, Facts } from "../widgets/Card";
 import { Pending } from "../widgets/states";
 import type { RunView } from "./view";
@@ -18,12 +17,7 @@ export function CaseTab({ run, milestones }: RunView) {
     ...(hash ? [["state hash", hash] as [string, string]] : []),
     ...Object.entries(versions).map(([name, value]): [string, string] => [name, String(value)]),
   ];
-  const download = (
-    <a class="button" href={fileUrl(run.id, "case.yaml")} download>
-      <Download />
-      Download
-    </a>
-  );
+  const download = <DownloadLink href={fileUrl(run.id, "case.yaml")} />;
   return (
     <div class="with-side">
       <Card title="case.yaml" note="as run" tools={download} class="flush">

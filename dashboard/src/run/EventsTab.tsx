@@ -2,8 +2,8 @@ import { CalendarOff } from "lucide-preact";
 import { useState } from "preact/hooks";
 
 import { fileUrl } from "../api/routes";
+import { adjust } from "../browser/route";
 import { capitalised, count, moment, plural } from "../format";
-import { adjust } from "../shell/route";
 import { Choice } from "../widgets/buttons";
 import { Empty } from "../widgets/states";
 import { describe } from "./marks";

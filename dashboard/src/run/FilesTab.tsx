@@ -1,11 +1,11 @@
-import { ChevronLeft, ChevronRight, Download, Folder, FolderOpen } from "lucide-preact";
+import { ChevronRight, Download, Folder, FolderOpen } from "lucide-preact";
 
 import { fileUrl, listLevel } from "../api/routes";
 import { isLive, type Level } from "../api/types";
 import { useResource } from "../api/useResource";
-import { bytes, count, moment } from "../format";
-import { adjust, link, wholeNumber } from "../shell/route";
-import { IconButton } from "../widgets/buttons";
+import { link, wholeNumber } from "../browser/route";
+import { bytes, moment } from "../format";
+import { Pager } from "../widgets/Pager";
 import { Empty, Pending } from "../widgets/states";
 import type { RunView } from "./view";
 
@@ -37,8 +37,13 @@ export function FilesTab({ run, query }: RunView) {
             </a>,
           ])}
         </nav>
-        {level && (offset > 0 || level.total > ROWS_OF_A_PAGE) && (
-          <Pager offset={offset} total={level.total} />
+        {level && (
+          <Pager
+            offset={offset}
+            size={ROWS_OF_A_PAGE}
+            total={level.total}
+            labels={["Previous files", "Next files"]}
+          />
         )}
       </div>
       {!level && <Pending of={listing} />}
@@ -49,32 +54,6 @@ export function FilesTab({ run, query }: RunView) {
           <Empty icon={FolderOpen} title="No files here" />
         ))}
     </>
-  );
-}
-
-function Pager({ offset, total }: { offset: number; total: number }) {
-  const end = Math.min(offset + ROWS_OF_A_PAGE, total);
-  const turnTo = (first: number) => adjust({ offset: first > 0 ? first : undefined });
-  return (
-    <div class="row tight push">
-      {offset < end && (
-        <span class="muted">
-          {count(offset + 1)} to {count(end)} of {count(total)}
-        </span>
-      )}
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous files"
-        disabled={offset === 0}
-        onClick={() => turnTo(Math.min(offset, total) - ROWS_OF_A_PAGE)}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label="Next files"
-        disabled={end >= total}
-        onClick={() => turnTo(end)}
-      />
-    </div>
   );
 }
 

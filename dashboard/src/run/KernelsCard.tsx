@@ -3,8 +3,8 @@ import type { Run } from "../api/types";
 import { useResource } from "../api/useResource";
 import { count, duration, significant } from "../format";
 import { Card } from "../widgets/Card";
+import { Heads } from "../widgets/Heads";
 import { Pending } from "../widgets/states";
-import { Heads } from "./Heads";
 
 const HEADS = ["Core time", "Gflop", "GB", "Gflop/s", "GB/s", "Of the roofline", "Bound by"];
 const giga = (amount: number) => significant(amount / 1e9, 3);

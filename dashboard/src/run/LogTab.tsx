@@ -1,10 +1,11 @@
-import { Download, ScrollText } from "lucide-preact";
+import { ScrollText } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { fileUrl, getLog } from "../api/routes";
 import { isLive, type LogStretch } from "../api/types";
 import { useResource } from "../api/useResource";
 import { bytes } from "../format";
+import { DownloadLink } from "../widgets/buttons";
 import { Card } from "../widgets/Card";
 import { Empty, Pending } from "../widgets/states";
 import type { RunView } from "./view";
@@ -56,10 +57,7 @@ export function LogTab({ run }: RunView) {
         value={filter}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
-      <a class="button" href={fileUrl(run.id, "log.txt")} download>
-        <Download />
-        Download
-      </a>
+      <DownloadLink href={fileUrl(run.id, "log.txt")} />
     </>
   );
   const note = offset > 0 ? `the last ${bytes(size - offset)} of ${bytes(size)}` : bytes(size);

@@ -1,10 +1,10 @@
 import { Hourglass, ZoomOut } from "lucide-preact";
 
 import { isLive } from "../api/types";
+import { adjust } from "../browser/route";
 import { Chart } from "../charts/Chart";
 import { FlowCard } from "../flow/FlowCard";
 import { count } from "../format";
-import { adjust } from "../shell/route";
 import { Card } from "../widgets/Card";
 import { Empty } from "../widgets/states";
 import { convergenceOf } from "./convergence";

@@ -1,7 +1,7 @@
 import { hasBegun, type Run, type Service } from "../api/types";
+import { link } from "../browser/route";
+import { useTitle } from "../browser/useTitle";
 import * as format from "../format";
-import { link } from "../shell/route";
-import { useTitle } from "../shell/useTitle";
 import { ProgressBar, StatusBadge } from "../widgets/RunState";
 import { Callout } from "../widgets/states";
 import { Actions } from "./Actions";
@@ -65,7 +65,7 @@ export function RunHeader({ run, history, service, onActed }: Props) {
             </div>
           ))}
         </dl>
-        <ProgressBar run={run} share={run.progress} />
+        <ProgressBar run={run} />
       </div>
     </>
   );

@@ -1,14 +1,14 @@
-import { ChartLine, Download } from "lucide-preact";
+import { ChartLine } from "lucide-preact";
 
 import { fileUrl, getSeries, listSeries } from "../api/routes";
 import { isLive, type Column, type Series } from "../api/types";
 import { useResource } from "../api/useResource";
+import { adjust } from "../browser/route";
 import { Chart } from "../charts/Chart";
 import { firstAtLeast, PALETTE_SIZE, type Line } from "../charts/model";
 import { profileOf } from "../charts/profile";
 import { count, plural, precise } from "../format";
-import { adjust } from "../shell/route";
-import { Choice, Toggle } from "../widgets/buttons";
+import { Choice, DownloadLink, Toggle } from "../widgets/buttons";
 import { Card, Facts } from "../widgets/Card";
 import { Empty, Pending } from "../widgets/states";
 import { markersOf } from "./marks";
@@ -95,10 +95,7 @@ function OneSeries({ name, bytes, ...view }: RunView & { name: string; bytes: nu
             onChange={(event) => adjust({ [pointsKey]: event.currentTarget.value })}
           />
         )}
-        <a class="button" href={fileUrl(run.id, `series/${name}.csv`)} download>
-          <Download />
-          CSV
-        </a>
+        <DownloadLink href={fileUrl(run.id, `series/${name}.csv`)} text="CSV" />
       </div>
       {series.data ? <Plots {...view} series={series.data} /> : <Pending of={series} />}
     </section>

@@ -1,6 +1,6 @@
 import type { Run } from "../api/types";
+import { link } from "../browser/route";
 import { count, plural } from "../format";
-import { link } from "../shell/route";
 import { Card } from "../widgets/Card";
 import { describe, type Milestone } from "./marks";
 import { linkTo } from "./view";

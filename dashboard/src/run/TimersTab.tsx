@@ -4,8 +4,8 @@ import { useState } from "preact/hooks";
 import { isLive, type TimerNode } from "../api/types";
 import { count, duration, UNKNOWN } from "../format";
 import { Card } from "../widgets/Card";
+import { Heads } from "../widgets/Heads";
 import { Empty } from "../widgets/states";
-import { Heads } from "./Heads";
 import { KernelsCard } from "./KernelsCard";
 import type { RunView } from "./view";
 

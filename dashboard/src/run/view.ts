@@ -1,5 +1,5 @@
 import type { Run } from "../api/types";
-import { link } from "../shell/route";
+import { link } from "../browser/route";
 import type { LiveHistory, StepRange } from "./history";
 import type { Milestone } from "./marks";
 

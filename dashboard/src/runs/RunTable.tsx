@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
 
 import type { RunRow } from "../api/types";
+import { link } from "../browser/route";
+import { useKeys } from "../browser/useKeys";
 import * as format from "../format";
-import { link } from "../shell/route";
-import { useKeys } from "../shell/useKeys";
 import { ProgressBar, StatusBadge } from "../widgets/RunState";
 
 interface Props {
@@ -88,7 +88,7 @@ function Cells({ run }: { run: RunRow }) {
       </td>
       <td>
         <div class="meter">
-          <ProgressBar run={run} share={run.progress} />
+          <ProgressBar run={run} />
           <span>{format.percent(run.progress)}</span>
         </div>
       </td>

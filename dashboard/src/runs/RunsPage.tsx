@@ -1,14 +1,15 @@
-import { ChevronLeft, ChevronRight, GitCompare, Search, SearchX, Waves } from "lucide-preact";
+import { GitCompare, Search, SearchX, Waves } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 
 import { listRuns } from "../api/routes";
-import { STATUSES, type RunList, type Service } from "../api/types";
+import { STATUSES, type Service } from "../api/types";
 import { useResource } from "../api/useResource";
-import { capitalised, count } from "../format";
-import { adjust, go, link, wholeNumber } from "../shell/route";
-import { useKeys } from "../shell/useKeys";
-import { useTitle } from "../shell/useTitle";
-import { Choice, IconButton } from "../widgets/buttons";
+import { adjust, go, link, wholeNumber } from "../browser/route";
+import { useKeys } from "../browser/useKeys";
+import { useTitle } from "../browser/useTitle";
+import { capitalised } from "../format";
+import { Choice } from "../widgets/buttons";
+import { Pager } from "../widgets/Pager";
 import { Empty, Pending } from "../widgets/states";
 import { RunTable } from "./RunTable";
 
@@ -75,7 +76,12 @@ export function RunsPage({ query, service }: { query: URLSearchParams; service: 
       ) : (
         <>
           <RunTable runs={list.data.runs} selected={selected} onSelect={setSelected} />
-          <Pager list={list.data} offset={offset} />
+          <Pager
+            offset={offset}
+            size={PAGE_SIZE}
+            total={list.data.total}
+            labels={["Newer runs", "Older runs"]}
+          />
         </>
       )}
     </div>
@@ -93,29 +99,5 @@ function NoRuns({ folder }: { folder: string }) {
         Start from an example
       </a>
     </Empty>
-  );
-}
-
-function Pager({ list, offset }: { list: RunList; offset: number }) {
-  if (list.total === list.runs.length) return null;
-  const end = offset + list.runs.length;
-  return (
-    <nav class="row tight" aria-label="Pages">
-      <span class="muted push">
-        {count(offset + 1)} to {count(end)} of {count(list.total)}
-      </span>
-      <IconButton
-        icon={ChevronLeft}
-        label="Newer runs"
-        disabled={offset === 0}
-        onClick={() => adjust({ offset: offset > PAGE_SIZE ? offset - PAGE_SIZE : undefined })}
-      />
-      <IconButton
-        icon={ChevronRight}
-        label="Older runs"
-        disabled={end >= list.total}
-        onClick={() => adjust({ offset: end })}
-      />
-    </nav>
   );
 }

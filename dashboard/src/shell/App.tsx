@@ -5,13 +5,13 @@ import { connection } from "../api/http";
 import { getService } from "../api/routes";
 import type { Service } from "../api/types";
 import { useResource } from "../api/useResource";
+import { link, route, type Route } from "../browser/route";
 import { RunPage } from "../run/RunPage";
 import { RunsPage } from "../runs/RunsPage";
 import { useStore } from "../store";
 import { Boundary } from "../widgets/Boundary";
 import { lazy } from "../widgets/lazy";
 import { Empty, Pending } from "../widgets/states";
-import { link, route, type Route } from "./route";
 import { SignIn } from "./SignIn";
 import { TopBar } from "./TopBar";
 

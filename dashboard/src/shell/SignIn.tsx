@@ -4,7 +4,7 @@ import { signIn } from "../api/routes";
 import { useRequest } from "../api/useRequest";
 import { Callout } from "../widgets/states";
 import logo from "./logo.svg";
-import { useTitle } from "./useTitle";
+import { useTitle } from "../browser/useTitle";
 
 /** The address stays as it is, so a shared link opens its view once the token is in. */
 export function SignIn() {

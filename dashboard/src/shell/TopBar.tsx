@@ -7,10 +7,10 @@ import { useRequest } from "../api/useRequest";
 import { useStore } from "../store";
 import { IconButton } from "../widgets/buttons";
 import logo from "./logo.svg";
-import { go, link } from "./route";
+import { go, link } from "../browser/route";
 import { Shortcuts } from "./Shortcuts";
-import { theme, toggleTheme } from "./theme";
-import { useKeys } from "./useKeys";
+import { theme, toggleTheme } from "../browser/theme";
+import { useKeys } from "../browser/useKeys";
 
 export function TopBar({ section, service }: { section: string; service: Service | undefined }) {
   const isDark = useStore(theme) === "dark";

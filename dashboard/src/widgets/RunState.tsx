@@ -6,7 +6,8 @@ export function StatusBadge({ run }: { run: RunRow }) {
 }
 
 /** A run with no known end shows a moving bar while it runs. */
-export function ProgressBar({ run, share }: { run: RunRow; share: number | null }) {
+export function ProgressBar({ run }: { run: RunRow }) {
+  const share = run.progress;
   const isOpenEnded = share === null && run.status === "running";
   return (
     <div

@@ -1,4 +1,4 @@
-import { Check, Link, type LucideIcon } from "lucide-preact";
+import { Check, Download, Link, type LucideIcon } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 
 interface IconButtonProps {
@@ -13,6 +13,15 @@ export function IconButton({ icon: Icon, label, ...rest }: IconButtonProps) {
     <button type="button" class="button icon" title={label} aria-label={label} {...rest}>
       <Icon />
     </button>
+  );
+}
+
+export function DownloadLink({ href, text = "Download" }: { href: string; text?: string }) {
+  return (
+    <a class="button" href={href} download>
+      <Download />
+      {text}
+    </a>
   );
 }
 

@@ -21,7 +21,7 @@ export function Empty({ icon: Icon, title, children }: EmptyProps) {
   );
 }
 
-export function Loading() {
+function Loading() {
   return (
     <div class="empty loading" role="status">
       <span class="spinner" />

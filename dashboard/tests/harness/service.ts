@@ -26,7 +26,8 @@ const ENVIRONMENT = {
 };
 
 /** Runs a command to its end. */
-export const weald = (...words: string[]) => promisify(execFile)(WEALD, words, { env: ENVIRONMENT });
+export const weald = (...words: string[]) =>
+  promisify(execFile)(WEALD, words, { env: ENVIRONMENT });
 
 export class Service {
   readonly data = mkdtempSync(join(tmpdir(), "weald-dashboard-"));

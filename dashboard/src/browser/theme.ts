@@ -1,6 +1,6 @@
 // Light or dark: the system's choice, until the user makes one.
 
-import { recall, remember } from "../storage";
+import { recall, remember } from "./storage";
 import { Store } from "../store";
 
 type Theme = "light" | "dark";
