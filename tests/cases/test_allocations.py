@@ -1,4 +1,4 @@
-"""Once warm, a flow's own part of a step allocates nothing outside MPI and Trilinos."""
+"""Once warm, the physics' own part of a step allocates nothing outside MPI and Trilinos."""
 
 import pytest
 
@@ -10,6 +10,8 @@ from driver import BUILT_WEALD, ROOT
     [
         ("taylor-green", {"degree": 4, "mesh.level": 2}),
         ("cavity", {"degree": 4}),
+        ("isentropic-vortex", {"degree": 3}),
+        ("plane-waves", {"degree": 3}),
     ],
 )
 def test_later_steps_allocate_nothing(weald, example, keys):

@@ -24,7 +24,10 @@ public:
         bundles_(traversal.bundles_),
         pool_(pool),
         stages_(stages),
-        seconds_(seconds) {}
+        seconds_(seconds),
+        transfers_(traversal.ledger_.transfers),
+        awaited_(traversal.ledger_.awaited),
+        stages_done_(traversal.ledger_.stages_done) {}
 
   void run_as_loops() {
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
@@ -42,8 +45,9 @@ public:
 
   void run_as_enclaves() {
     const std::size_t count = stages_.size() * bundles_.size();
-    awaited_ = std::vector<std::atomic<int>>(count);
-    stages_done_ = std::vector<std::atomic<std::size_t>>(bundles_.size());
+    if (awaited_.size() < count) awaited_ = std::vector<std::atomic<int>>(count);
+    for (std::atomic<std::size_t>& done : stages_done_) done.store(0, std::memory_order_relaxed);
+    transfers_.clear();
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
       for (FaceExchange* share : stages_[stage].shares) {
         share->exchange.open();
@@ -78,12 +82,6 @@ public:
   }
 
 private:
-  struct Transfer {
-    FaceExchange* share;
-    std::size_t stage;
-    bool has_released = false;
-  };
-
   std::size_t task_of(std::size_t stage, std::size_t bundle) const {
     return stage * bundles_.size() + bundle;
   }
@@ -153,9 +151,9 @@ private:
   std::span<const Stage> stages_;
   std::span<double> seconds_;
   FirstFailure failure_;
-  std::vector<Transfer> transfers_;
-  std::vector<std::atomic<int>> awaited_;              // by each task
-  std::vector<std::atomic<std::size_t>> stages_done_;  // of each bundle
+  std::vector<Transfer>& transfers_;
+  std::vector<std::atomic<int>>& awaited_;
+  std::vector<std::atomic<std::size_t>>& stages_done_;
 };
 
 Traversal::Traversal(const World& world, const Faces& faces, Tasking tasking, int grain,
@@ -174,6 +172,7 @@ Traversal::Traversal(const World& world, const Faces& faces, Tasking tasking, in
   }
   connect(faces);
   measure_distances();
+  ledger_.stages_done = std::vector<std::atomic<std::size_t>>(bundles_.size());
 }
 
 Traversal::Region Traversal::region_of(const Faces& faces, int element) {

@@ -2,6 +2,7 @@
 // Hazelwood and Weinzierl 2018). <weald/tasks.hpp> has the contract.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -51,6 +52,20 @@ private:
     std::vector<std::int32_t> neighbours;  // the bundles across its faces, and itself
   };
 
+  /// An exchange that is under way.
+  struct Transfer {
+    FaceExchange* share;
+    std::size_t stage;
+    bool has_released = false;
+  };
+
+  /// What a pass keeps count of. It outlives the pass, so that the next need not allocate.
+  struct Ledger {
+    std::vector<Transfer> transfers;
+    std::vector<std::atomic<int>> awaited;              // by each task
+    std::vector<std::atomic<std::size_t>> stages_done;  // of each bundle
+  };
+
   static Region region_of(const Faces& faces, int element);
   void connect(const Faces& faces);
   void measure_distances();
@@ -59,6 +74,7 @@ private:
   Tasking tasking_;
   std::vector<Bundle> bundles_;
   std::vector<std::int32_t> bundle_of_;  // each element
+  mutable Ledger ledger_;
 };
 
 }  // namespace weald::engine

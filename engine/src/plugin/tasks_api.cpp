@@ -6,12 +6,16 @@ namespace {
 struct HostedTraversal {
   Host* host;
   Traversal traversal;
+  std::vector<Stage> stages = {};  // kept between runs for their room
 };
 
-void run_stages(const HostedTraversal& hosted, std::span<const weald_stage> records) {
-  std::vector<Stage> stages;
-  for (const weald_stage& record : records) {
-    Stage& stage = stages.emplace_back();
+void run_stages(HostedTraversal& hosted, std::span<const weald_stage> records) {
+  if (hosted.stages.size() < records.size()) hosted.stages.resize(records.size());
+  const std::span stages = std::span(hosted.stages).first(records.size());
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    const weald_stage& record = records[index];
+    Stage& stage = stages[index];
+    stage.shares.clear();
     stage.work = [&record](std::span<const std::int32_t> elements, int thread) {
       check(record.work(record.user, elements.data(), elements.size(), thread));
     };
