@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from math import nan
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -193,11 +194,21 @@ def launch_rows(bench: Bench) -> Iterator[Row]:
     )
 
 
-def main(weald: Path, yardstick: Path) -> int:
+def measure_peer(yardstick: Path) -> tuple[float, float]:
+    """Y and R."""
+    if not yardstick.exists():
+        print("deal.II is not installed, so the rows in Y and R have no ratio.")
+        print("To get them: sudo apt-get install libdeal.ii-dev\n")
+        return nan, nan
     printed = subprocess.run([yardstick, "5", "4", "3"], check=True, capture_output=True).stdout
     peer = json.loads(printed)
     y, r = peer["solve_wall_s"], peer["apply_dofs_per_s"]
     print(f"Y = {y:.2f} s, R = {r / 1e6:.1f} million unknowns/s\n")
+    return y, r
+
+
+def main(weald: Path, yardstick: Path) -> int:
+    y, r = measure_peer(yardstick)
     bench = Bench(weald)
     parts = laplacian_rows(bench, r), poisson_rows(bench, y), flow_rows(bench, y)
     return print_table(chain(*parts, adaptation_rows(bench), launch_rows(bench)))

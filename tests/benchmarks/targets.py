@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import inf
+from math import inf, isnan
 from pathlib import Path
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -13,19 +13,20 @@ class Row:
     work: str
     measured: str
     ratio: float
+    """NaN if it would be against a peer that is not installed."""
     unit: str
     at_least: float = -inf
     at_most: float = inf
 
     @property
-    def is_met(self) -> bool:
-        return self.at_least <= self.ratio <= self.at_most
+    def is_missed(self) -> bool:
+        return self.ratio < self.at_least or self.ratio > self.at_most
 
     def __str__(self) -> str:
         target = f"≥ {self.at_least:g}" if self.at_most == inf else f"≤ {self.at_most:.3g}"
         target = "" if (self.at_least, self.at_most) == (-inf, inf) else target
-        verdict = "" if self.is_met else ", **missed**"
-        ratio = f"{self.ratio:.3g} {self.unit}"
+        verdict = ", **missed**" if self.is_missed else ""
+        ratio = "no ratio" if isnan(self.ratio) else f"{self.ratio:.3g} {self.unit}"
         return f"| {self.work} | {self.measured} | {ratio} | {target}{verdict} |"
 
 
@@ -41,5 +42,5 @@ def print_table(rows: Iterable[Row]) -> int:
     missed = False
     for row in rows:
         print(row, flush=True)
-        missed |= not row.is_met
+        missed |= row.is_missed
     return int(missed)

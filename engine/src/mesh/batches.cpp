@@ -1,6 +1,7 @@
 #include "mesh/batches.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace weald::engine {
 
@@ -21,18 +22,18 @@ public:
   }
 
   void add_family(std::int32_t first) {
-    families_.push_back(first);
-    if (families_.size() < batch_width) return;
-    for (int child = 0; child < family_size_; ++child) {
-      std::vector<std::int32_t> elements = families_;
-      for (std::int32_t& element : elements) element += child;
-      emit(elements);
-    }
-    families_.clear();
+    const bool hangs = std::ranges::any_of(hanging_.subspan(first, family_size_), &Hanging::any);
+    std::vector<std::int32_t>& queue = hangs ? hanging_families_ : families_;
+    queue.push_back(first);
+    if (queue.size() == batch_width) emit_families(queue);
   }
 
   void finish() {
-    for (const std::int32_t first : families_) {
+    for (const std::int32_t first : std::exchange(families_, {})) {
+      hanging_families_.push_back(first);
+      if (hanging_families_.size() == batch_width) emit_families(hanging_families_);
+    }
+    for (const std::int32_t first : hanging_families_) {
       for (int child = 0; child < family_size_; ++child) add_element(first + child);
     }
     for (const std::int32_t element : hanging_singles_) {
@@ -43,6 +44,15 @@ public:
   }
 
 private:
+  void emit_families(std::vector<std::int32_t>& firsts) {
+    for (int child = 0; child < family_size_; ++child) {
+      std::vector<std::int32_t> elements = firsts;
+      for (std::int32_t& element : elements) element += child;
+      emit(elements);
+    }
+    firsts.clear();
+  }
+
   void emit(std::vector<std::int32_t>& elements) {
     Batch batch{{}, static_cast<int>(elements.size()), {}};
     for (int lane = 0; lane < batch_width; ++lane) {
@@ -57,7 +67,7 @@ private:
   Batches& result_;
   std::span<const Hanging> hanging_;
   int family_size_;
-  std::vector<std::int32_t> families_, singles_, hanging_singles_;
+  std::vector<std::int32_t> families_, hanging_families_, singles_, hanging_singles_;
 };
 
 Batches::Batches(int dimension, std::span<const Leaf> leaves, std::span<const Hanging> hanging,
@@ -65,17 +75,16 @@ Batches::Batches(int dimension, std::span<const Leaf> leaves, std::span<const Ha
     : seats_(leaves.size()) {
   const int count = static_cast<int>(leaves.size());
   const int family_size = 1 << dimension;
-  const auto starts_conforming_family = [&](int first) {
+  const auto starts_family = [&](int first) {
     const int last = first + family_size - 1;
     return last < count && leaves[first].level > 0 && leaves[first].child_id() == 0 &&
            leaves[last].level == leaves[first].level &&
-           leaves[last].parent() == leaves[first].parent() &&
-           std::ranges::none_of(hanging.subspan(first, family_size), &Hanging::any);
+           leaves[last].parent() == leaves[first].parent();
   };
   for (const bool in_halo : {true, false}) {
     Filler filler(*this, hanging, family_size);
     for (int first = 0, size = 0; first < count; first += size) {
-      size = starts_conforming_family(first) ? family_size : 1;
+      size = starts_family(first) ? family_size : 1;
       const auto flags = touches_halo.begin() + first;
       if ((std::find(flags, flags + size, true) != flags + size) != in_halo) continue;
       if (size == 1) {

@@ -34,9 +34,17 @@ std::array<Matrix, 2> interpolation_to_halves(int degree) {
 }
 
 HangingInterpolation::HangingInterpolation(int dimension, int degree)
-    : dimension_(dimension),
-      n_(degree + 1),
-      halves_(interpolation_to_halves(degree)),
-      transposed_{halves_[0].transposed(), halves_[1].transposed()} {}
+    : dimension_(dimension), degree_(degree) {
+  auto& [full, single] = halves_;
+  const std::array<Matrix, 2> halves = interpolation_to_halves(degree);
+  for (const bool is_transposed : {false, true}) {
+    for (const Matrix& half : halves) {
+      for (int i = 0; i <= degree; ++i) {
+        for (int j = 0; j <= degree; ++j) full.push_back(is_transposed ? half(j, i) : half(i, j));
+      }
+    }
+  }
+  single.assign(full.begin(), full.end());
+}
 
 }  // namespace weald::engine

@@ -7,6 +7,8 @@
 
 #include <array>
 #include <cstdint>
+#include <tuple>
+#include <vector>
 
 #include <weald/basis.hpp>
 #include <weald/simd.hpp>
@@ -29,22 +31,26 @@ struct Hanging {
   /// Lanes first, ..., first + count - 1, moved down to lane 0.
   Hanging lanes(int first, int count) const;
 
-  /// The lanes in which a line along `direction` hangs. It runs through node `place`, of `n` each
-  /// way.
-  unsigned line_mask(int direction, const std::array<int, 3>& place, int n) const {
-    const auto at_corner = [&](int d) -> unsigned {
-      return place[d] == 0 ? ~unsigned{upper[d]} : place[d] == n - 1 ? upper[d] : 0;
-    };
-    const int a = (direction + 1) % 3;
-    const int b = (direction + 2) % 3;
-    return (face[a] & at_corner(a)) | (face[b] & at_corner(b)) |
-           (edge[direction] & at_corner(a) & at_corner(b));
+  /// The lanes in which node `place`, of `n` along `direction`, is at the parent's corner.
+  unsigned at_corner(int direction, int place, int n) const {
+    return place == 0 ? ~unsigned{upper[direction]} : place == n - 1 ? upper[direction] : 0;
+  }
+
+  /// The lanes in which a line along `direction` hangs, from at_corner() of the next two.
+  unsigned line_mask(int direction, unsigned corner_a, unsigned corner_b) const {
+    return (face[(direction + 1) % 3] & corner_a) | (face[(direction + 2) % 3] & corner_b) |
+           (edge[direction] & corner_a & corner_b);
   }
 
   /// The lanes in which this node is filled from the coarse side.
+  unsigned node_mask(const std::array<int, 3>& place, int n) const {
+    const unsigned x = at_corner(0, place[0], n);
+    const unsigned y = at_corner(1, place[1], n);
+    const unsigned z = at_corner(2, place[2], n);
+    return line_mask(0, y, z) | line_mask(1, z, x) | line_mask(2, x, y);
+  }
   unsigned node_mask(int node, int n) const {
-    const std::array<int, 3> place{node % n, node / n % n, node / (n * n)};
-    return line_mask(0, place, n) | line_mask(1, place, n) | line_mask(2, place, n);
+    return node_mask({node % n, node / n % n, node / (n * n)}, n);
   }
 };
 
@@ -58,14 +64,12 @@ public:
   /// From the coarse side's values to the element's own, in place. V is a Pack.
   template <class V>
   void apply(const Hanging& hanging, V* values) const {
-    if (!hanging.any()) return;
-    for (int d = 0; d < dimension_; ++d) along(d, halves_, hanging, values);
+    if (hanging.any()) sweep(false, hanging, values);
   }
 
   template <class V>
   void apply_transposed(const Hanging& hanging, V* values) const {
-    if (!hanging.any()) return;
-    for (int d = dimension_ - 1; d >= 0; --d) along(d, transposed_, hanging, values);
+    if (hanging.any()) sweep(true, hanging, values);
   }
 
   void apply(const Hanging& element, double* values) const {
@@ -76,14 +80,14 @@ public:
   }
 
 private:
+  /// hanging_kernels.cpp has it for the packs in use.
   template <class V>
-  void along(int direction, const std::array<Matrix, 2>& halves, const Hanging& hanging,
-             V* values) const;
+  void sweep(bool is_transposed, const Hanging& hanging, V* values) const;
 
   int dimension_;
-  int n_;
-  std::array<Matrix, 2> halves_;
-  std::array<Matrix, 2> transposed_;
+  int degree_;
+  /// [transposed][half][row][column], in each precision.
+  std::tuple<std::vector<double>, std::vector<float>> halves_;
 };
 
 /// `yes` in the lanes whose bit is set, and `no` in the others.
@@ -93,45 +97,6 @@ template <class V>
   Bits bits{};
   for (int lane = 0; lane < lanes_of<V>; ++lane) bits[lane] = 1 << lane;
   return (bits & static_cast<std::uint16_t>(mask)) != 0 ? yes : no;
-}
-
-template <class V>
-void HangingInterpolation::along(int direction, const std::array<Matrix, 2>& halves,
-                                 const Hanging& hanging, V* values) const {
-  using T = ScalarOf<V>;
-  constexpr std::size_t most = max_degree + 1;
-  const int a = (direction + 1) % 3;
-  const int b = (direction + 2) % 3;
-  if ((hanging.face[a] | hanging.face[b] | hanging.edge[direction]) == 0) return;
-
-  const int n = n_;
-  std::array<V, most * most> matrix;
-  for (int i = 0; i < n; ++i) {
-    for (int j = 0; j < n; ++j) {
-      matrix[i * n + j] =
-          select_lanes(hanging.upper[direction], V{} + static_cast<T>(halves[1](i, j)),
-                       V{} + static_cast<T>(halves[0](i, j)));
-    }
-  }
-  const std::array<int, 3> extents{n, n, dimension_ == 3 ? n : 1};
-  const std::array<int, 3> strides{1, n, n * n};
-  const int stride = strides[direction];
-  std::array<int, 3> place{};
-  for (place[b] = 0; place[b] < extents[b]; ++place[b]) {
-    const bool is_rim = place[b] == 0 || place[b] == n - 1;
-    for (place[a] = 0; place[a] < extents[a]; place[a] += is_rim ? 1 : n - 1) {
-      const unsigned mask = hanging.line_mask(direction, place, n);
-      if (mask == 0) continue;
-      V* line = values + place[a] * strides[a] + place[b] * strides[b];
-      std::array<V, most> sums;
-      for (int i = 0; i < n; ++i) {
-        V sum{};
-        for (int j = 0; j < n; ++j) sum += matrix[i * n + j] * line[j * stride];
-        sums[i] = sum;
-      }
-      for (int i = 0; i < n; ++i) line[i * stride] = select_lanes(mask, sums[i], line[i * stride]);
-    }
-  }
 }
 
 }  // namespace weald::engine

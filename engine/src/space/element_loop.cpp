@@ -17,8 +17,7 @@ void zero_hanging_nodes(const Space& space, const Hanging& hanging, V* values) {
       const bool is_rim =
           j == 0 || j == n - 1 || (space.dimension() == 3 && (k == 0 || k == n - 1));
       for (int i = 0; i < n; i += is_rim ? 1 : n - 1) {
-        unsigned mask = 0;
-        for (int d = 0; d < space.dimension(); ++d) mask |= hanging.line_mask(d, {i, j, k}, n);
+        const unsigned mask = hanging.node_mask({i, j, k}, n);
         V& value = values[(k * n + j) * n + i];
         if (mask != 0) value = select_lanes(mask, V{}, value);
       }

@@ -1,6 +1,7 @@
 #include "space/helmholtz.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include <weald/error.hpp>
@@ -11,6 +12,9 @@ namespace weald::engine {
 
 Helmholtz::Level::Level(Space::Pointer on, std::shared_ptr<const HelmholtzForm> of)
     : space(std::move(on)), form(std::move(of)), fixed_nodes(nodes_on(*space, form->fixed)) {
+  fixed_before.resize(space->stride() / RangeSchedule::block_size + 2);
+  for (const std::int32_t node : fixed_nodes) ++fixed_before[node / RangeSchedule::block_size + 1];
+  std::partial_sum(fixed_before.begin(), fixed_before.end(), fixed_before.begin());
   if (std::ranges::count(form->fixed, WEALD_SLIDING) == 0) return;
   if (form->components != space->dimension()) {
     throw Error(Fault::defect,
@@ -83,7 +87,7 @@ void Helmholtz::apply(const Vector& input, Vector& output, const weald_range_hoo
   const auto close = [&](int c, std::span<const NodeRange> ranges) {
     const std::size_t offset = c * space.stride();
     for (const auto [first, last] : ranges) {
-      auto node = std::ranges::lower_bound(fixed, first);
+      auto node = fixed.begin() + level_->fixed_before[first / RangeSchedule::block_size];
       for (; node != fixed.end() && *node < last; ++node) columns[c][*node] = 0;
       if (hooks.after != nullptr) hooks.after(hooks.user, offset + first, offset + last);
     }

@@ -59,6 +59,7 @@ private:
     Space::Pointer space;
     std::shared_ptr<const HelmholtzForm> form;
     std::vector<std::int32_t> fixed_nodes;
+    std::vector<std::int32_t> fixed_before;  // how many precede each block of the schedule
     std::optional<SlidingNodes> sliding;  // on every rank, or on none
     std::tuple<std::optional<HelmholtzElements<double>>, std::optional<HelmholtzElements<float>>>
         elements;

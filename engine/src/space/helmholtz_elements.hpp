@@ -9,6 +9,7 @@
 
 #include "space/helmholtz_form.hpp"
 #include "space/helmholtz_kernels.hpp"
+#include "space/large_array.hpp"
 #include "space/space.hpp"
 
 namespace weald::engine {
@@ -98,7 +99,7 @@ private:
   Matrix derivative_;
   std::vector<T> weights_;
   std::vector<Terms> terms_;
-  std::vector<V> values_;
+  LargeArray<V> values_;
   std::vector<V> input_, output_;
   Work work_;
   std::string name_;

@@ -2,6 +2,23 @@
 
 namespace weald::engine {
 
+template <class V>
+Shuffles NodeMap::find_shuffles(const Batches& batches) const {
+  if (!can_shuffle<V>) return {};
+  Shuffles shuffles(lanes_of<V>);
+  for (int batch = 0; batch < batches.size(); ++batch) {
+    for (int first = 0; first < batch_width; first += lanes_of<V>) {
+      for (std::size_t row = first_row_[batch]; row < first_row_[batch + 1]; ++row) {
+        shuffles.add(scattered_positions_[row], static_cast<std::int32_t>(row),
+                     &scattered_[row][first], batches[batch].count - first);
+      }
+      shuffles.end_group();
+    }
+  }
+  shuffles.finish();
+  return shuffles;
+}
+
 NodeMap::NodeMap(const Batches& batches, std::span<const std::int32_t> element_nodes, int positions)
     : positions_(positions) {
   entries_.reserve(static_cast<std::size_t>(batches.size()) * positions);
@@ -26,6 +43,8 @@ NodeMap::NodeMap(const Batches& batches, std::span<const std::int32_t> element_n
     first_row_.push_back(scattered_.size());
   }
   scattered_.shrink_to_fit();
+  double_shuffles_ = find_shuffles<Pack<double>>(batches);
+  single_shuffles_ = find_shuffles<Pack<float>>(batches);
 }
 
 }  // namespace weald::engine

@@ -11,6 +11,7 @@
 #include <weald/simd.hpp>
 
 #include "mesh/batches.hpp"
+#include "space/shuffles.hpp"
 
 namespace weald::engine {
 
@@ -31,7 +32,8 @@ template <class V, class Work>
 }
 
 /// Nodes are numbered so that at most positions the lanes' nodes follow one another. Such a
-/// position costs one index and one vector load; only the others keep an index for each lane.
+/// position costs one index and one vector load. The others keep a row with an index for each lane,
+/// and most of those are served by shuffles.
 class NodeMap {
 public:
   NodeMap() = default;
@@ -50,11 +52,11 @@ public:
     const int first = group.first_lane;
     for (const Run run : runs(group.batch))
       values[run.position] = load<V>(vector + run.node + first);
-    for (std::size_t row = first_row_[group.batch], end = first_row_[group.batch + 1]; row < end;
-         ++row) {
+    if constexpr (can_shuffle<V>) shuffles<V>().gather(index_of<V>(group), vector, values);
+    for_rows<V>(group, [&](std::size_t row) {
       values[scattered_positions_[row]] =
           pick<V>(vector, &scattered_[row][first], std::make_index_sequence<lanes_of<V>>());
-    }
+    });
   }
 
   template <class V>
@@ -66,12 +68,12 @@ public:
       ScalarOf<V>* target = vector + run.node + first;
       store(target, load<V>(target) + values[run.position]);
     }
-    for (std::size_t row = first_row_[group.batch], end = first_row_[group.batch + 1]; row < end;
-         ++row) {
+    if constexpr (can_shuffle<V>) shuffles<V>().scatter_add(index_of<V>(group), values, vector);
+    for_rows<V>(group, [&](std::size_t row) {
       const std::int32_t* nodes = &scattered_[row][first];
       const auto* lanes = reinterpret_cast<const ScalarOf<V>*>(values + scattered_positions_[row]);
       for (int lane = 0; lane < count; ++lane) vector[nodes[lane]] += lanes[lane];
-    }
+    });
   }
 
   /// As gather(), but zero in the lanes whose bit in `masks[position]` is not set.
@@ -123,6 +125,29 @@ private:
             runs_.data() + ((batch + 1) * positions_ - first_row_[batch + 1])};
   }
 
+  template <class V>
+  static std::size_t index_of(const Group& group) {
+    return (static_cast<std::size_t>(group.batch) * batch_width + group.first_lane) / lanes_of<V>;
+  }
+
+  template <class V>
+  const Shuffles& shuffles() const {
+    return std::is_same_v<ScalarOf<V>, float> ? single_shuffles_ : double_shuffles_;
+  }
+  template <class V>
+  Shuffles find_shuffles(const Batches& batches) const;
+
+  /// Calls `visit(row)` for those that no shuffle serves.
+  template <class V, class Visit>
+  [[gnu::always_inline]] void for_rows(const Group& group, Visit visit) const {
+    if constexpr (can_shuffle<V>) {
+      for (const std::int32_t row : shuffles<V>().rows(index_of<V>(group))) visit(row);
+    } else {
+      const std::size_t end = first_row_[group.batch + 1];
+      for (std::size_t row = first_row_[group.batch]; row < end; ++row) visit(row);
+    }
+  }
+
   const std::int32_t* entries(int batch) const {
     return &entries_[static_cast<std::size_t>(batch) * positions_];
   }
@@ -162,6 +187,7 @@ private:
   std::vector<Run> runs_;
   std::vector<std::int32_t> scattered_positions_;
   std::vector<std::size_t> first_row_{0};
+  Shuffles double_shuffles_, single_shuffles_;
 };
 
 }  // namespace weald::engine

@@ -4,12 +4,6 @@
 #include <numeric>
 
 namespace weald::engine {
-namespace {
-
-/// Nodes are scheduled in blocks: long enough to pay for a call, and short against the cache.
-constexpr std::int32_t block_size = 256;
-
-}  // namespace
 
 RangeSchedule::RangeSchedule(const NodeMap& map, int batch_count,
                              std::span<const std::int32_t> shared_nodes, std::size_t stride) {

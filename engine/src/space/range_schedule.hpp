@@ -18,6 +18,9 @@ struct NodeRange {
 
 class RangeSchedule {
 public:
+  /// Ranges are of whole blocks: long enough to pay for a call, and short against the cache.
+  static constexpr std::int32_t block_size = 256;
+
   RangeSchedule() = default;
   /// The ranges cover [0, stride).
   RangeSchedule(const NodeMap& map, int batch_count, std::span<const std::int32_t> shared_nodes,

@@ -1,32 +1,17 @@
 #include "space/vector.hpp"
 
-#include <sys/mman.h>
-
 #include <cstring>
-#include <new>
 #include <utility>
 
 #include <weald/error.hpp>
+
+#include "space/large_array.hpp"
 
 namespace weald::engine {
 namespace {
 
 std::size_t bytes_per_entry(Precision precision) {
   return with_precision(precision, [](auto zero) { return sizeof zero; });
-}
-
-/// Aligned for the widest loads. Large arrays ask for huge pages, which spare the gathers their
-/// misses in the page table.
-void* allocate(std::size_t bytes) {
-  constexpr std::size_t page = 4096;
-  constexpr std::size_t huge_page = 512 * page;
-  const std::size_t alignment = bytes >= huge_page ? page : 64;
-  void* memory = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-  if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-  return memory;
 }
 
 }  // namespace
@@ -42,7 +27,7 @@ Vector::Vector(Space::Pointer space, std::shared_ptr<const Distribution> nodes, 
       components_(components) {
   if (components < 1) throw Error(Fault::defect, "a plugin asked for a vector with no components.");
   if (!distribution_) return;
-  bytes_.reset(allocate(size() * bytes_per_entry(precision)));
+  bytes_.reset(allocate_large(size() * bytes_per_entry(precision)));
   set_zero();
   for (int c = 0; c < components; ++c) {
     if (precision == Precision::full) {
