@@ -43,6 +43,8 @@ set_target_properties(allocations PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CU
 target_compile_features(allocations PRIVATE cxx_std_20)
 target_link_libraries(allocations PRIVATE ${CMAKE_DL_LIBS})
 
+add_subdirectory(fuzz)
+
 add_executable(partitions EXCLUDE_FROM_ALL benchmarks/partitions.cpp)
 set_target_properties(partitions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(partitions PRIVATE weald_engine)

@@ -1,3 +1,11 @@
+<<<<<<< HEAD
+=======
+find_package(yaml-cpp 0.7 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser>=2.3)
+
+>>>>>>> 018aeeb (wip)
 add_library(weald_case STATIC
   case.cpp
   case_declaration.cpp
@@ -6,7 +14,6 @@ add_library(weald_case STATIC
   declaration.cpp
   definitions.cpp
   duration.cpp
-  encoding.cpp
   evaluator.cpp
   expression.cpp
   formula.cpp
@@ -19,6 +26,8 @@ add_library(weald_case STATIC
   read_yaml.cpp
   resilience_declaration.cpp
   save.cpp
+  slips.cpp
+  source_text.cpp
   table.cpp
   validate_containers.cpp
   validate_either.cpp
@@ -30,6 +39,6 @@ target_compile_features(weald_case PUBLIC cxx_std_20)
 target_include_directories(weald_case PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(weald_case
   PUBLIC weald::sdk nlohmann_json::nlohmann_json
-  PRIVATE Iconv::Iconv PkgConfig::muparser
+  PRIVATE PkgConfig::muparser
           # yaml-cpp gave its target a namespace in version 0.8.
           $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,18 +1,12 @@
 #include "case/case.hpp"
 
-#include <array>
-#include <cerrno>
 #include <deque>
-#include <fstream>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 #include "case/case_declaration.hpp"
 #include "case/context.hpp"
 #include "case/definitions.hpp"
-#include "case/encoding.hpp"
-#include "case/limits.hpp"
 #include "case/overrides.hpp"
 #include "case/read_yaml.hpp"
 #include "case/save.hpp"
@@ -23,67 +17,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail_file(const fs::path& path, const std::string& message) {
-  const Location location{std::make_shared<const Source>(Source{path.string(), ""})};
-  raise_fault({location, ""}, message);
-}
-
-/// yaml-cpp takes neither a lone carriage return for a line break, nor the no-break space that
-/// comes with text copied from a web page for a space.
-std::string with_plain_blanks(std::string text) {
-  std::size_t length = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    char letter = text[i];
-    if (letter == '\r' && text[i + 1] != '\n') letter = '\n';
-    if (letter == '\xC2' && text[i + 1] == '\xA0') {
-      letter = ' ';
-      ++i;
-    }
-    text[length++] = letter;
-  }
-  text.resize(length);
-  return text;
-}
-
-std::shared_ptr<const Source> read_source(const fs::path& path, const FileReader& read) {
-  std::optional<std::string> text = to_utf8(read(path));
-  if (!text) fail_file(path, "This is not a text file. A case is YAML, best saved as UTF-8.");
-  return std::make_shared<const Source>(Source{path.string(), with_plain_blanks(std::move(*text))});
-}
-
 Node read_root(const std::shared_ptr<const Source>& source,
                const std::vector<std::string>& overrides, FaultList& faults) {
   Node root = read_yaml(source, faults);
   if (root.is_null()) root = Node::of(Node::Shape::map, {source, 1});
-  for (const std::string& assignment : overrides) {
-    if (root.is_map()) apply_override(root, assignment);
-  }
+  if (root.is_map()) apply_overrides(root, overrides);
   return root;
 }
 
 }  // namespace
 
-std::string read_case_file(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  std::array<char, 4096> block{};
-  while (file && bytes.size() <= limits::file_bytes) {
-    file.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (bytes.size() > limits::file_bytes) {
-    fail_file(path, concat("A case may be at most ", limits::file_bytes >> 20U, " MiB long."));
-  }
-  if (!file.eof()) {
-    fail_file(path, "Cannot read the case: " + std::generic_category().message(errno) + ".");
-  }
-  return bytes;
-}
-
 struct Case::State {
   State(const fs::path& path, const std::vector<std::string>& overrides, const Catalog& catalog,
         const FileReader& read)
-      : source(read_source(path, read)),
+      : source(decode_source(path, read(path))),
         root(read_root(source, overrides, faults_of_reading)),
         has_overrides(!overrides.empty()),
         context(catalog, fs::absolute(path).parent_path()) {}

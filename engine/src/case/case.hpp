@@ -11,16 +11,13 @@
 #include "case/callable.hpp"
 #include "case/catalog.hpp"
 #include "case/input_errors.hpp"
+#include "case/source_text.hpp"
 #include "case/value.hpp"
 
 namespace weald::engine {
 
 /// Gives the bytes of a file, or throws an `Error`.
 using FileReader = std::function<std::string(const std::filesystem::path&)>;
-
-/// The `FileReader` that reads the disk. Throws bad input if it cannot, or if the file is too large
-/// for a case.
-std::string read_case_file(const std::filesystem::path& path);
 
 /// Validation has two stages, since most of a case depends on the mesh that the first describes.
 /// Each throws `InputErrors` with every fault that it can see. The values live as long as the case.

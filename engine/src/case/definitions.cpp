@@ -6,6 +6,7 @@
 #include <weald/suggest.hpp>
 
 #include "case/case_declaration.hpp"
+#include "case/limits.hpp"
 #include "case/table.hpp"
 #include "case/validator.hpp"
 
@@ -28,7 +29,8 @@ template <class Visit>
 void for_entries(const Node& root, Visit visit) {
   for (const std::string section : calling_sections) {
     const Node* entries = root.find(section);
-    if (entries == nullptr || !entries->is_map()) continue;
+    if (entries == nullptr || !entries->is_map() || entries->items.size() > limits::definitions)
+      continue;
     for (const Node& entry : entries->items) {
       if (!entry.is_null()) visit(section, entry);
     }

@@ -14,7 +14,6 @@
 namespace weald::engine {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_name_part(char c) { return is_letter(c) || is_digit(c); }
 bool is_space(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r'; }
@@ -218,6 +217,14 @@ private:
       close_bracket();
     } else if (accept("=")) {
       fail("\"=\" does not compare. Write \"==\".");
+    } else if (accept("?")) {
+      fail("write if(condition, a, b) instead of condition ? a : b.");
+    } else if (accept("!")) {
+      fail("there is no \"!\". Write (a == 0) for \"not a\".");
+    } else if (rest_.find_first_of("[]{}") == 0) {
+      fail("an expression has only round brackets.");
+    } else if (rest_.starts_with(':')) {
+      fail("\":\" has no meaning in an expression. If it ends a key, put a space after the colon.");
     } else {
       const auto stray = is_beyond_ascii(rest_.front()) ? take_while(is_beyond_ascii) : take(1);
       fail(in_quotes(stray),
@@ -247,6 +254,8 @@ Formula read_formula(std::string_view text, const Callables& callables) {
   formula.literal = to_number(formula.code);
   return formula;
 }
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_derivative(std::string_view word) { return word == "dx" || word == "dy" || word == "dz"; }
 

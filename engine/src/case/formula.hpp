@@ -27,6 +27,8 @@ struct Formula {
 /// Throws bad input, without a location, for what muParser would misread or explain badly.
 Formula read_formula(std::string_view text, const Callables& callables);
 
+bool is_digit(char c);
+
 /// Whether `word` is `dx`, `dy` or `dz`.
 bool is_derivative(std::string_view word);
 

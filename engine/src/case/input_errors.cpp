@@ -6,10 +6,11 @@
 
 #include <weald/suggest.hpp>
 
+#include "case/slips.hpp"
+
 namespace weald::engine {
 namespace {
 
-constexpr std::size_t most_kept = 200;
 constexpr std::size_t most_shown = 25;
 
 /// The message without the key that it starts with, which differs between two uses of an alias.
@@ -28,7 +29,7 @@ void FaultList::add(const Site& site, const std::string& message) {
     return entry.site.location == site.location &&
            complaint(entry.site, entry.message) == complaint(site, message);
   };
-  if (entries_.size() == most_kept || std::ranges::any_of(entries_, is_same)) return;
+  if (++added_ > most_kept || std::ranges::any_of(entries_, is_same)) return;
   entries_.push_back({site, message});
 }
 
@@ -40,8 +41,9 @@ void FaultList::raise() const {
 
   std::vector<InputFault> faults;
   std::vector<std::string> shown;
-  for (const auto& [site, message] : entries) {
+  for (const auto& [site, words] : entries) {
     const Location& at = site.location;
+    const std::string message = words + decimal_comma_hint(at);
     faults.push_back({at.source->name, at.line, at.column(), site.key, message});
     if (shown.size() < most_shown) shown.push_back(concat(at.where(), ": ", message, at.excerpt()));
   }

@@ -37,6 +37,8 @@ public:
   /// Ignores a fault that is already listed, as when an alias repeats a faulty value.
   void add(const Site& site, const std::string& message);
   bool empty() const { return entries_.empty(); }
+  /// So many have been added that looking for more is a waste of time.
+  bool is_full() const { return added_ >= most_kept; }
 
   /// Throws `InputErrors` with the faults in the order of their lines.
   [[noreturn]] void raise() const;
@@ -49,7 +51,10 @@ private:
     Site site;
     std::string message;
   };
+  static constexpr std::size_t most_kept = 200;
+
   std::vector<Entry> entries_;
+  std::size_t added_ = 0;  // with the repeats
 };
 
 /// Throws `InputErrors` with this one fault.

@@ -11,7 +11,9 @@ inline constexpr std::size_t values = 250'000;
 inline constexpr std::size_t text_bytes = 16UL << 20U;
 /// Of lists and maps, of plugins that are each other's defaults, and of brackets.
 inline constexpr std::size_t nesting = 64;
-inline constexpr std::size_t parameters = 1000;
+inline constexpr std::size_t keys = 10'000;  // of one map
+/// Each of parameters, tables, functions, fields and the like, and the plugins of one list.
+inline constexpr std::size_t definitions = 1000;
 inline constexpr std::size_t expression_characters = 8000;
 
 }  // namespace weald::engine::limits

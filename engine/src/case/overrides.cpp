@@ -8,10 +8,11 @@
 
 #include <weald/suggest.hpp>
 
-#include "case/encoding.hpp"
+#include "case/formula.hpp"
 #include "case/input_errors.hpp"
 #include "case/limits.hpp"
 #include "case/read_yaml.hpp"
+#include "case/source_text.hpp"
 #include "case/write_yaml.hpp"
 
 namespace weald::engine {
@@ -20,9 +21,9 @@ namespace {
 std::vector<std::string> split_key(const std::string& key, const Site& site) {
   std::vector<std::string> path(1);
   for (const char letter : key) {
-    if (letter == '.') {
+    if (letter == '.' || letter == '[') {
       path.emplace_back();
-    } else if (letter != ' ' || !path.back().empty()) {
+    } else if (letter != ']' && (letter != ' ' || !path.back().empty())) {
       path.back() += letter;
     }
   }
@@ -109,18 +110,54 @@ void assign(Node& parent, std::span<const std::string> path, Node value, const S
   }
 }
 
-}  // namespace
-
 void apply_override(Node& root, const std::string& assignment) {
-  const std::string text = to_utf8(assignment).value_or("");
+  const std::string text = decode_source("--set", assignment)->text;
   const std::size_t equals = text.find('=');
   const std::string key = text.substr(0, equals);
   const Location location{std::make_shared<const Source>(Source{"--set " + abridged(text), ""})};
   const Site site{location, abridged(key)};
-  if (equals == std::string::npos || equals + 1 == text.size()) {
+  // YAML would read blanks or a comment as null, which deletes.
+  const std::size_t first = text.find_first_not_of(" \t\r\n", equals + 1);
+  if (equals == std::string::npos || first == std::string::npos || text[first] == '#') {
     raise_fault(site, "Write KEY=VALUE, such as time.end=2, or KEY=null to delete.");
   }
   assign(root, split_key(key, site), read_inline_yaml(text.substr(equals + 1), site), site);
+}
+
+/// Does `name` stand as a word in some value?
+bool is_mentioned(const Node& node, const std::string& name) {
+  const std::string& text = node.text;
+  for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    const bool goes_on = at + name.size() < text.size() && is_name(name + text[at + name.size()]);
+    if (!goes_on && (at == 0 || !is_name(text[at - 1] + name))) return true;
+  }
+  return std::ranges::any_of(node.items, [&](auto& item) { return is_mentioned(item, name); });
+}
+
+std::vector<std::string> parameter_names(const Node& root) {
+  std::vector<std::string> names;
+  if (const Node* parameters = root.find("parameters")) {
+    for (const Node& entry : parameters->items) names.push_back(entry.key);
+  }
+  return names;
+}
+
+}  // namespace
+
+void apply_overrides(Node& root, const std::vector<std::string>& assignments) {
+  if (assignments.empty()) return;
+  const std::vector<std::string> known = parameter_names(root);
+  for (const std::string& assignment : assignments) apply_override(root, assignment);
+
+  // A misspelt parameter would be a new one, and change nothing.
+  for (const std::string& name : parameter_names(root)) {
+    const Node* entry = root.find("parameters")->find(name);
+    if (entry == nullptr || !is_name(name) || std::ranges::count(known, name) > 0) continue;
+    if (!nearest_name(name, known) || is_mentioned(root, name)) continue;
+    raise_fault({entry->location, "parameters." + abridged(name)},
+                "The case neither has nor uses a parameter " + in_quotes(name) + "." +
+                    suggestion(name, known));
+  }
 }
 
 std::vector<std::string> varied_values(const std::string& variation) {

@@ -10,7 +10,7 @@ namespace weald::engine {
 
 /// KEY is a dotted path, in which an item of a list goes by its index, its name or its type. VALUE
 /// is YAML; it replaces what was there, and `null` deletes. Throws `InputErrors`.
-void apply_override(Node& root, const std::string& assignment);
+void apply_overrides(Node& root, const std::vector<std::string>& assignments);
 
 /// Of `KEY=[A, B, ...]`: each item, as the VALUE of an override. Throws `InputErrors`.
 std::vector<std::string> varied_values(const std::string& variation);

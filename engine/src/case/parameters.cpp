@@ -51,8 +51,8 @@ Parameters::Parameters(const Node* section, Callables callables, FaultList& faul
     : terms_{{"pi", make_pi()}}, callables_(std::move(callables)) {
   if (section == nullptr) return;
   const Site site{section->place(), "parameters"};
-  if (!section->is_map() || section->items.size() > limits::parameters) {
-    faults.add(site, concat("parameters must be a map of at most ", limits::parameters,
+  if (!section->is_map() || section->items.size() > limits::definitions) {
+    faults.add(site, concat("parameters must be a map of at most ", limits::definitions,
                             " names, such as {Re: 100}."));
     is_unreadable_ = true;
     return;
@@ -113,7 +113,10 @@ void Parameters::define(const std::string& name, Pending& pending) {
 }
 
 std::shared_ptr<const Term> Parameters::compile(std::string_view text, bool of_fields) const {
-  return link("", read_formula(text, callables_), of_fields);
+  std::pair key(std::string(text), of_fields);
+  if (const auto known = compiled_.find(key); known != compiled_.end()) return known->second;
+  std::shared_ptr<const Term> term = link("", read_formula(text, callables_), of_fields);
+  return compiled_.emplace(std::move(key), std::move(term)).first->second;
 }
 
 std::shared_ptr<const Term> Parameters::link(std::string name, Formula formula,

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "case/input_errors.hpp"
@@ -44,6 +45,8 @@ private:
   std::map<std::string, std::shared_ptr<const Term>> terms_;  // null where faulty
   std::map<std::string, Site> sites_;
   Callables callables_;
+  // By text and `of_fields`, since an alias may repeat a long expression thousands of times.
+  mutable std::map<std::pair<std::string, bool>, std::shared_ptr<const Term>> compiled_;
   bool is_unreadable_ = false;
 };
 

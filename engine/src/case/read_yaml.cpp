@@ -12,8 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include "case/encoding.hpp"
+#include <weald/text.hpp>
+
 #include "case/limits.hpp"
+#include "case/slips.hpp"
+#include "case/source_text.hpp"
 
 namespace weald::engine {
 namespace {
@@ -81,11 +84,7 @@ public:
     Node node = Node::of(Node::Shape::scalar, locate(mark, text.size() + (is_plain ? 0 : 2)));
     node.text = text;
     node.is_plain = is_plain;
-    // yaml-cpp decodes some escapes in quotes to bytes that are not UTF-8.
-    if (!is_plain && to_utf8(text) != text) {
-      fail(node.location,
-           "This holds a control character. Within double quotes, write \\\\ for \\.");
-    }
+    if (!is_plain) expect_sound_quotes(node, tag, static_cast<std::size_t>(mark.pos));
     add(std::move(node), anchor);
   }
 
@@ -122,6 +121,24 @@ private:
     fail(location, "A second YAML document starts here, but a case is a single one.");
   }
 
+  /// yaml-cpp lets these pass, and the value would not be what it seems.
+  void expect_sound_quotes(const Node& node, const std::string& tag, std::size_t start) const {
+    const std::string_view rest =
+        std::string_view(source_->text).substr(std::min(start, source_->text.size()));
+    if (rest.starts_with('!') && !tag.starts_with("tag:yaml.org")) {
+      fail(node.location, "YAML takes an unquoted \"!\" for a tag. Write (a == 0) for \"not a\".");
+    }
+    if (rest.substr(0, 1).find_first_of("\"'") == 0 &&
+        rest.find(rest[0], 1) == std::string_view::npos) {
+      fail(node.location, "This quote is never closed.");
+    }
+    // It decodes some escapes to bytes that are not UTF-8.
+    if (std::ranges::any_of(node.text, is_control) || to_utf8(node.text) != node.text) {
+      fail(node.location,
+           "This holds a control character. Within double quotes, write \\\\ for \\.");
+    }
+  }
+
   void open(Node::Shape shape, const YAML::Mark& mark, YAML::anchor_t anchor,
             YAML::EmitterStyle::value style) {
     if (open_.size() == limits::nesting) fail(locate(mark), too_deep());
@@ -134,6 +151,9 @@ private:
     open_.pop_back();
     if (container.is_flow) rejoin_arguments(container.node);
     if (container.node.is_map()) settle_keys(container.node);
+    if (container.node.is_map() && container.node.items.size() > limits::keys) {
+      fail(container.node.location, concat("A map may have at most ", limits::keys, " keys."));
+    }
     add(std::move(container.node), container.anchor);
   }
 
@@ -223,32 +243,6 @@ private:
   std::size_t text_bytes_ = 0;
 };
 
-/// Where `line` begins as "key:value", with no space after the colon.
-std::size_t cramped_colon(std::string_view line) {
-  const std::size_t start = line.find_first_not_of(" -");
-  const std::size_t colon = line.find_first_of(":# {[\"'", start);
-  const bool cramped = colon < line.size() && colon + 1 < line.size() && line[colon] == ':' &&
-                       line[colon + 1] != ' ';
-  return cramped ? colon : std::string_view::npos;
-}
-
-/// The parser's messages describe its own state, so this looks for the usual causes. It notices
-/// some only on the next line.
-[[noreturn]] void fail_syntax(const Location& location, const std::string& complaint) {
-  for (int line = location.line; line >= std::max(1, location.line - 1); --line) {
-    const std::string_view text = Location{location.source, line}.line_text();
-    const std::size_t tab = text.find_first_not_of(' ');
-    if (tab < text.size() && text[tab] == '\t' && complaint.find("flow") == std::string::npos) {
-      raise_fault({{location.source, line, tab}, ""}, "YAML is indented with spaces, not tabs.");
-    }
-    if (const std::size_t colon = cramped_colon(text); colon < text.size()) {
-      raise_fault({{location.source, line, colon}, ""}, "Put a space after the colon.");
-    }
-  }
-  raise_fault({location, ""}, "This is not valid YAML (" + abridged(complaint) +
-                                  "). Check the indentation, brackets and quotes up to here.");
-}
-
 void relocate(Node& node, const Location& location, bool is_default) {
   node.location = location;
   node.key_location = location;
@@ -278,7 +272,8 @@ Node read_yaml(const std::shared_ptr<const Source>& source, FaultList& faults) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    fail_syntax(builder.locate(error.mark), error.msg);
+    const Slip slip = explain_syntax(builder.locate(error.mark), error.msg);
+    raise_fault({slip.location, ""}, slip.message);
   }
   return builder.take_root();
 }

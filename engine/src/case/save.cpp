@@ -1,13 +1,11 @@
 #include "case/save.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
 #include <memory>
 #include <system_error>
+
+#include <weald/file.hpp>
 
 #include "case/write_yaml.hpp"
 
@@ -46,26 +44,13 @@ NewTexts rehome(const std::vector<InputFile>& files, const fs::path& folder) {
   return homes;
 }
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-
-void write_synced(const fs::path& path, const std::string& text) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "wb"));
-  if (!file || std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
-      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
-    throw std::system_error(errno, std::generic_category());
-  }
-}
-
-/// `write(draft)` makes the file under another name, which then takes the place of `path`.
-template <class Write>
-void replace_file(const fs::path& path, const Write& write) {
-  const fs::path draft = path.string() + ".partial";
-  fs::create_directories(path.parent_path());
-  fs::remove(draft);
-  write(draft);
-  fs::rename(draft, path);
+void copy_into_place(const fs::path& original, const fs::path& copy) {
+  const fs::path draft = draft_of(copy);
+  create_folder(copy.parent_path());
+  remove_path(draft);
+  fs::copy_file(original, draft);
+  File::open_to_read(draft).sync();
+  publish(draft, copy);
 }
 
 }  // namespace
@@ -77,11 +62,12 @@ void save_case(const Node& root, const std::optional<std::string>& text,
     const auto home = homes.find(file.node);
     const fs::path copy = folder / (home != homes.end() ? home->second : file.node->text);
     if (fs::exists(copy) && fs::equivalent(copy, file.path)) continue;
-    replace_file(copy, [&](const fs::path& draft) { fs::copy_file(file.path, draft); });
+    copy_into_place(file.path, copy);
   }
 
   const std::string yaml = text && homes.empty() ? *text : write_yaml(root, homes);
-  replace_file(folder / "case.yaml", [&](const fs::path& draft) { write_synced(draft, yaml); });
+  create_folder(folder);
+  replace_file(folder / "case.yaml", yaml);
 } catch (const std::system_error& error) {
   throw Error(Fault::system, "Cannot save the case in ", folder, ": ", error.code().message(), ".");
 }
@@ -96,7 +82,8 @@ void copy_case(const std::shared_ptr<const Source>& source, const Node& root,
     paths.emplace(file.node, named.lexically_proximate(folder).string());
   }
   const std::string yaml = rewrite_yaml(source, root, paths);
-  replace_file(path, [&](const fs::path& draft) { write_synced(draft, yaml); });
+  create_folder(folder);
+  replace_file(path, yaml);
 } catch (const std::system_error& error) {
   throw Error(Fault::system, "Cannot write ", path, ": ", error.code().message(), ".");
 }

@@ -5,6 +5,7 @@
 #include <weald/boundary_groups.hpp>
 #include <weald/suggest.hpp>
 
+#include "case/limits.hpp"
 #include "case/validator.hpp"
 
 namespace weald::engine {
@@ -37,6 +38,8 @@ std::optional<Value> Validator::list(const Declaration& declaration, const Node&
                                             : "a list, written [A, B] or as lines of \"- A\"");
   }
 
+  if (item.type == Declaration::Type::plugin && report_excess(node, site)) return std::nullopt;
+
   for (std::size_t index = 0; index < node.items.size(); ++index) {
     const Node& entry = node.items[index];
     // YAML puts an empty item where the next token is, which may be lines away.
@@ -46,6 +49,12 @@ std::optional<Value> Validator::list(const Declaration& declaration, const Node&
   // An unclosed bracket swallows the items after it, so the length means little after a fault.
   if (items.size() == node.items.size() && !check_length(declaration, items)) return std::nullopt;
   return items;
+}
+
+bool Validator::report_excess(const Node& node, const Site& site) {
+  if (node.items.size() <= limits::definitions) return false;
+  report(site, site.key, " may have at most ", limits::definitions, " entries.");
+  return true;
 }
 
 bool Validator::check_length(const Declaration& declaration, const Value& items) {
@@ -69,6 +78,8 @@ bool Validator::check_length(const Declaration& declaration, const Value& items)
 std::optional<Value> Validator::named(const Declaration& declaration, const Node& node,
                                       const Site& site) {
   if (!node.is_map()) return refuse(node, site, "a map, written {NAME: VALUE, ...}");
+  if (declaration.type == Declaration::Type::named && report_excess(node, site))
+    return std::nullopt;
   Value entries = make(Value::Map{}, site);
   for (const Node& entry : node.items) {
     const Site at{entry.place(), site.key_of(entry.key)};
@@ -93,7 +104,7 @@ std::optional<Value> Validator::per_boundary(const Declaration& declaration, con
     if (std::ranges::count(valid, entry.key) + std::ranges::count(boundaries, entry.key) > 0)
       continue;
     has_unknown_name = true;
-    if (entry.is_null()) continue;
+    if (entry.is_null() || faults_.is_full()) continue;
     report({entry.key_location, site.key_of(entry.key)}, "The mesh has no boundary ",
            in_quotes(entry.key), ".",
            nearest_name(entry.key, valid) ? suggestion(entry.key, valid) : "",

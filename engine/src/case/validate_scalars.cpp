@@ -153,7 +153,9 @@ std::optional<Value> Validator::path(const Node& node, const Site& site) {
   }
   if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
     return report(site, site.key, ": there is no file ", in_quotes(node.text),
-                  ". A path is relative to the case file's folder, ", context_.folder(), ".");
+                  ". A path is relative to the case file's folder, ", context_.folder(), ".",
+                  node.text.find('\\') != std::string::npos ? " Part its folders with /." : "",
+                  node.text.find_first_of("~$") == 0 ? " No shell expands ~ or $ in it." : "");
   }
   if (!node.is_default) files_.push_back({&node, file});
   return make(Value::Path{file.string()}, site);

@@ -28,6 +28,7 @@ Node empty_map(const Site& site) { return Node::of(Node::Shape::map, site.locati
 
 std::optional<Value> Validator::validate(const Declaration& declaration, const Node& node,
                                          const Site& site, const Defaults& defaults) {
+  if (faults_.is_full()) return std::nullopt;
   switch (declaration.type) {
     case Type::number:
     case Type::integer:
@@ -171,7 +172,7 @@ std::optional<Value> Validator::schedule(const Declaration& declaration, const N
                           ? "{steps: N} or {time: T}"
                           : "{steps: N}, {time: T} or {walltime: DURATION}";
   if (declaration.or_auto) {
-    if (node.is_scalar() && node.text == "auto") return make(node.text, site);
+    if (folded_name(node.text) == "auto") return make(std::string("auto"), site);
     forms.insert(0, "auto, ");
   }
   if (!node.is_map()) return refuse(node, site, forms);
@@ -219,7 +220,7 @@ std::vector<std::string> Validator::report_unknown_keys(const std::string& owner
                                                         const Node& node, const Site& site) {
   std::vector<std::string> meant;
   for (const Node& entry : node.items) {
-    if (std::ranges::count(keys, entry.key) > 0) continue;
+    if (std::ranges::count(keys, entry.key) > 0 || faults_.is_full()) continue;
     const Site at{entry.key_location, site.key_of(entry.key)};
     if (!report_slip(entry, at)) {
       report(at, owner, " has no option ", in_quotes(entry.key), ".", suggestion(entry.key, keys));
@@ -237,7 +238,7 @@ bool Validator::report_slip(const Node& entry, const Site& site) {
     report(site, "Put a space after the colon in ", in_quotes(entry.key), ".");
     return true;
   }
-  if (entry.key.front() >= '0' && entry.key.front() <= '9') {
+  if (is_digit(entry.key.front())) {
     report(site, "The comma before ", in_quotes(entry.key),
            " ends the value. Write a decimal as 1.5, and a list as [1, 5].");
     return true;

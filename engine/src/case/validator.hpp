@@ -75,6 +75,8 @@ private:
   std::optional<Value> named(const Declaration& declaration, const Node& node, const Site& site);
   std::optional<Value> per_boundary(const Declaration& declaration, const Node& node,
                                     const Site& site);
+  /// Reports more definitions than the limit allows, if there are.
+  bool report_excess(const Node& node, const Site& site);
   bool check_length(const Declaration& declaration, const Value& items);
   std::optional<std::size_t> dimension() const;
 

@@ -35,6 +35,8 @@ public:
   /// The boundary that a leaf's face lies on, or -1.
   int boundary(const Leaf& leaf, int face) const;
 
+  /// Of the polynomials that shape the trees.
+  int order() const { return order_; }
   /// Is the tree a box along the axes, with its directions in their order?
   bool is_box(std::int32_t tree) const { return is_box_[tree]; }
 

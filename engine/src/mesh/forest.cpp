@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mesh/p4est.hpp"
+#include "mesh/tiling.hpp"
 
 namespace weald::engine {
 namespace {
@@ -59,8 +60,13 @@ public:
     sc_array_t view;
     sc_array_init_data(&view, packed.data(), sizeof(p4est_qcoord_t), packed.size());
     const Connectivity connectivity = connect(topology);
-    return wrap(connectivity, own(P::inflate(world.communicator(), connectivity.get(), cuts.data(),
-                                             tree_starts.data(), &view, nullptr, nullptr)));
+    Handle forest = own(P::inflate(world.communicator(), connectivity.get(), cuts.data(),
+                                   tree_starts.data(), &view, nullptr, nullptr));
+    P::balance(forest.get(), P::connect_full, nullptr);
+    if (forest->global_num_quadrants != cuts.back()) {
+      throw Error(Fault::system, "its elements differ from their neighbours by over one level.");
+    }
+    return wrap(connectivity, std::move(forest));
   }
 
   Pointer adapted(std::span<const Mark> marks) const override {
@@ -188,6 +194,9 @@ Forest::Pointer Forest::uniform(const World& world, const Topology& topology, in
 
 Forest::Pointer Forest::of_leaves(const World& world, const Topology& topology,
                                   std::span<const Leaf> leaves) {
+  if (!is_tiling(world, topology, leaves)) {
+    throw Error(Fault::system, "its elements do not cover the mesh.");
+  }
   return topology.dimension == 2 ? P4estForest<2>::of_leaves(world, topology, leaves)
                                  : P4estForest<3>::of_leaves(world, topology, leaves);
 }

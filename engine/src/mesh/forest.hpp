@@ -45,7 +45,8 @@ public:
   using Pointer = std::shared_ptr<const Forest>;
 
   static Pointer uniform(const World& world, const Topology& topology, int level);
-  /// From each rank's stretch of the leaves of a balanced forest.
+  /// From each rank's stretch of the leaves of a balanced forest. Any others are damage, and a
+  /// `Fault::system`.
   static Pointer of_leaves(const World& world, const Topology& topology,
                            std::span<const Leaf> leaves);
 

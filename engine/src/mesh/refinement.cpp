@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
+#include <random>
 
 namespace weald::engine {
 namespace {
@@ -29,6 +31,12 @@ std::vector<double> evaluate(const Expression& expression, const CoarseMesh& coa
   return evaluate(expression, coarse.dimension(),
                   power(static_cast<int>(points.size()), coarse.dimension()), coordinates.data(),
                   time);
+}
+
+Leaf child_of(const Leaf& parent, std::size_t id) {
+  Leaf child{parent.tree, parent.level + 1, {}};
+  for (int d = 0; d < 3; ++d) child.index[d] = 2 * parent.index[d] + static_cast<int>(id >> d & 1U);
+  return child;
 }
 
 }  // namespace
@@ -68,6 +76,34 @@ std::vector<Mark> BaseRefinement::marks(std::span<const Leaf> leaves) const {
   marks.reserve(leaves.size());
   for (const Leaf& leaf : leaves) marks.push_back(splits(leaf) ? Mark::refine : Mark::keep);
   return marks;
+}
+
+double BaseRefinement::estimate_leaves() const {
+  const int dimension = coarse_->dimension();
+  const std::size_t trees = coarse_->topology().tree_count;
+  if (regions_->size() == 0) return std::ldexp(trees, dimension * uniform_level_);
+
+  constexpr std::size_t most_drawn = 8192;
+  std::mt19937 random(1);
+  double weight = 1;  // how many leaves each of the sample stands for
+  double total = 0;
+  std::vector<Leaf> parents;
+  for (int level = 0; level == 0 || !parents.empty(); ++level) {
+    const std::size_t count = level == 0 ? trees : parents.size() << dimension;
+    const std::size_t drawn = std::min(count, most_drawn);
+    weight *= static_cast<double>(count) / static_cast<double>(drawn);
+    std::vector<Leaf> split;
+    for (std::size_t k = 0; k < drawn; ++k) {
+      // One from each of equal stretches of the curve.
+      const std::size_t i = drawn == count ? k : (k * count + random() % count) / drawn;
+      const Leaf leaf = level == 0 ? Leaf{static_cast<std::int32_t>(i), 0, {}}
+                                   : child_of(parents[i >> dimension], i % (1U << dimension));
+      if (splits(leaf)) split.push_back(leaf);
+    }
+    total += weight * static_cast<double>(drawn - split.size());
+    parents = std::move(split);
+  }
+  return std::round(total);
 }
 
 AdaptiveRefinement::AdaptiveRefinement(const Value& adapt, const CoarseMesh& coarse,

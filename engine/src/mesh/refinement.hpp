@@ -22,6 +22,9 @@ public:
   /// Must this leaf, or a parent that would become one, be split?
   bool splits(const Leaf& leaf) const;
   std::vector<Mark> marks(std::span<const Leaf> leaves) const;
+  /// The number of leaves before they are balanced, in moments and little memory however large it
+  /// is. Beyond some thousands, it is estimated from a sample that every rank draws alike.
+  double estimate_leaves() const;
 
 private:
   const CoarseMesh* coarse_;

@@ -1,7 +1,5 @@
 #include "plugin/assessment.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -44,10 +42,6 @@ weald_traits assess(weald_run* run, const Value& choice, const weald_outline& sy
                 choice.is_plugin("solver") ? "cg with " : "", "muelu, hypre, cholesky or jacobi.");
   }
   return traits;
-}
-
-double machine_bytes() {
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace weald::engine

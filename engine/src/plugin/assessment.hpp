@@ -10,7 +10,4 @@ namespace weald::engine {
 /// Loads the plugin that `choice` names. Throws bad input if it cannot serve such a system.
 weald_traits assess(weald_run* run, const Value& choice, const weald_outline& system);
 
-/// The memory that this node has for the job.
-double machine_bytes();
-
 }  // namespace weald::engine

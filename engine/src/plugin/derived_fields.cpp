@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -54,26 +55,19 @@ std::vector<std::string> names_of(const weald::Field& field) {
   return names;
 }
 
-/// Peels off the fields that use no other that is left. Any that remain lie on or behind a circle.
-void expect_no_circle(const std::deque<Derived>& fields) {
-  std::vector<const Derived*> left;
-  left.reserve(fields.size());
-  for (const Derived& field : fields) left.push_back(&field);
-  const auto first_used_by = [&](const Derived* field) {
-    return std::ranges::find_if(left, [&](const Derived* other) { return field->uses(*other); });
-  };
-  while (!left.empty()) {
-    const auto free = std::ranges::find_if(
-        left, [&](const Derived* it) { return first_used_by(it) == left.end(); });
-    if (free != left.end()) {
-      left.erase(free);
-      continue;
+/// Follows what `field` uses, depth first. `is_open` is true of those on the way to it.
+void expect_no_circle(const Derived& field, const std::deque<Derived>& fields,
+                      std::map<const Derived*, bool>& is_open) {
+  if (!is_open.emplace(&field, true).second) return;
+  for (const Derived& other : fields) {
+    if (!field.uses(other)) continue;
+    if (is_open.contains(&other) && is_open.at(&other)) {
+      field.source->fail("it is defined in a circle, through ", in_quotes(other.names.front()),
+                         ".");
     }
-    const Derived* culprit = left.front();
-    for (std::size_t hop = 0; hop < left.size(); ++hop) culprit = *first_used_by(culprit);
-    culprit->source->fail("it is defined in a circle, through ",
-                          in_quotes((*first_used_by(culprit))->names.front()), ".");
+    expect_no_circle(other, fields, is_open);
   }
+  is_open.at(&field) = false;
 }
 
 }  // namespace
@@ -137,7 +131,8 @@ DerivedFields::DerivedFields(Host& host, const Case& source, const Value* sectio
     field.names = names_of(context.fields().back());
     state_->expect_new(field, source);
   }
-  expect_no_circle(state_->fields);
+  std::map<const Derived*, bool> is_open;
+  for (const Derived& field : state_->fields) expect_no_circle(field, state_->fields, is_open);
 }
 
 DerivedFields::~DerivedFields() = default;

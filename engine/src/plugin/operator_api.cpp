@@ -3,6 +3,7 @@
 
 #include <weald/abi/element_matrices.h>
 
+#include "parallel/memory.hpp"
 #include "plugin/assessment.hpp"
 #include "plugin/element_loop_api.hpp"
 #include "plugin/tables.hpp"

@@ -1,9 +1,10 @@
 #include "run/capacity.hpp"
 
-#include <fstream>
+#include <algorithm>
 #include <iomanip>
 #include <limits>
 
+#include "parallel/memory.hpp"
 #include "plugin/assessment.hpp"
 
 namespace weald::engine {
@@ -14,25 +15,27 @@ constexpr double bytes_per_process = 45e6;
 constexpr double bytes_per_element = 3000;  // the forest, and multigrid's coarsest level
 constexpr double bytes_per_element_node = 12;
 
-int ranks_on_this_node(const World& world) {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(world.communicator(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int size = 1;
-  MPI_Comm_size(node, &size);
-  MPI_Comm_free(&node);
-  return size;
-}
-
-std::string gibibytes(double bytes) {
-  return concat(std::setprecision(3), bytes / (1 << 30), " GiB");
+/// Every rank holds each tree's neighbours and its shape. Finding the neighbours takes the most.
+double bytes_per_tree(int dimension, int order, bool while_connecting) {
+  const double links = (while_connecting ? 900 : 500) / (dimension == 2 ? 2.5 : 1);
+  return links + sizeof(Point) * power(order + 1, dimension);
 }
 
 }  // namespace
 
+void expect_room_for_trees(const World& world, const weald_trees& trees, const Value& mesh) {
+  const double bytes = trees.count * bytes_per_tree(trees.dimension, trees.order, true);
+  const double available = world.min(rank_bytes(world));
+  if (bytes <= available) return;
+  mesh.fail(trees.count, " trees need about ", gibibytes(bytes),
+            " of memory on every rank, and one has ", gibibytes(available),
+            ". Use fewer trees and raise \"level\", or put fewer ranks on a node.");
+}
+
 Capacity::Capacity(const Problem& problem, int ranks)
     : nodes_per_element_(problem.unknowns_per_element()),
       ranks_(ranks),
-      available_(machine_bytes()) {
+      available_(std::min(machine_bytes(), ranks * process_bytes())) {
   const Instance<weald_physics_calls>& physics = problem.physics();
   const int dimension = problem.coarse().dimension();
   double bytes_per_node = 0;
@@ -41,19 +44,25 @@ Capacity::Capacity(const Problem& problem, int ranks)
                        (problem.is_discontinuous() ? 0 : bytes_per_element_node) *
                            power(problem.degree() + 1, dimension) +
                        bytes_per_node * nodes_per_element_;
+  bytes_of_trees_ = bytes_per_tree(dimension, problem.coarse().order(), false) * ranks *
+                    problem.coarse().topology().tree_count;
 }
 
 Capacity::Capacity(const Problem& problem, const World& world) : Capacity(problem, world.size()) {
-  available_ = world.sum(available_ / ranks_on_this_node(world));
+  available_ = world.sum(rank_bytes(world));
 }
 
 double Capacity::bytes_for(double elements) const {
-  return ranks_ * bytes_per_process + elements * bytes_per_element_;
+  return ranks_ * bytes_per_process + bytes_of_trees_ + elements * bytes_per_element_;
+}
+
+bool Capacity::fits(double elements, double more_bytes) const {
+  return bytes_of_trees_ + elements * bytes_per_element_ + more_bytes <= available_;
 }
 
 std::string Capacity::objection(double elements) const {
   const std::string count = concat(std::setprecision(12), elements, " elements");
-  if (elements * bytes_per_element_ > available_) {
+  if (!fits(elements)) {
     return concat(count, " need about ", gibibytes(bytes_for(elements)),
                   " of memory, and there are ", gibibytes(available_),
                   ". Use more nodes, fewer levels or a lower degree.");
@@ -86,23 +95,13 @@ double Capacity::assess_solves(Problem& problem, double elements, bool is_limite
                                .machine_bytes = is_limited ? machine_bytes() : 0};
     const double own = assess(host.handle(), *choice, system).bytes;
     bytes += own;
-    if (is_limited && own > 0 && elements * bytes_per_element_ + bytes > available_) {
+    if (is_limited && own > 0 && !fits(elements, bytes)) {
       choice->fail("with this solver the run needs about ", gibibytes(bytes_for(elements) + bytes),
                    " of memory, and there are ", gibibytes(available_),
                    ". Choose cg with multigrid, or use more nodes.");
     }
   }
   return bytes;
-}
-
-// getrusage would count the launcher's memory too, which it inherits across exec.
-double peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:" && status >> kibibytes) break;
-  }
-  return 1024 * kibibytes;
 }
 
 }  // namespace weald::engine

@@ -24,13 +24,16 @@ public:
   double assess_solves(Problem& problem, double elements, bool is_limited) const;
 
 private:
+  bool fits(double elements, double more_bytes = 0) const;
+
   double nodes_per_element_;
   double bytes_per_element_;
+  double bytes_of_trees_;  // on all ranks
   int ranks_;
   double available_;
 };
 
-/// The most memory that this process has held.
-double peak_resident_bytes();
+/// Collective. Refuses `mesh` if a rank lacks the memory to connect these trees.
+void expect_room_for_trees(const World& world, const weald_trees& trees, const Value& mesh);
 
 }  // namespace weald::engine

@@ -39,7 +39,7 @@ Size measure(Run& run, std::optional<int> ranks) {
     const std::string objection = capacity.objection(elements);
     if (ranks && !objection.empty()) problem.root()["mesh"].fail(objection);
     size.elements = elements;
-    return elements <= most_elements_to_build;
+    return elements <= most_elements_to_build && objection.empty();
   });
   const int dimension = problem.coarse().dimension();
   if (forest) size.elements = static_cast<double>(forest->global_count());

@@ -35,7 +35,9 @@ Json scalars_of(const Value& physics) {
   return scalars;
 }
 
-bool is_expression(const Json& value) { return value.is_object() && value.contains("expression"); }
+bool is_expression(const Json& value) {
+  return value.contains("expression") && value.value("parameters", Json()).is_object();
+}
 
 /// As a case would have it.
 std::string written(const Json& value) {

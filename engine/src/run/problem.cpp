@@ -9,6 +9,7 @@
 #include "mesh/refinement.hpp"
 #include "parallel/loss.hpp"
 #include "plugin/function_plugin.hpp"
+#include "run/capacity.hpp"
 #include "run/steering.hpp"
 
 namespace weald::engine {
@@ -132,6 +133,7 @@ const Value& Problem::validate(Case& source) {
   weald_trees trees{};
   trees.size = sizeof trees;
   builder.call(&weald_mesh_calls::build, &trees);
+  expect_room_for_trees(host_.world, trees, mesh);
   const CoarseMesh& coarse = host_.coarse.emplace(trees, read_map(mesh, trees.dimension),
                                                   (mesh.has("map") ? mesh["map"] : mesh).where());
   const Value& root = source.validate(coarse.dimension(), coarse.boundary_names());

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "parallel/loss.hpp"
-#include "run/capacity.hpp"
+#include "parallel/memory.hpp"
 #include "run/provenance.hpp"
 #include "state/snapshot.hpp"
 

@@ -6,6 +6,7 @@
 
 #include "case/input_errors.hpp"
 #include "run/checkpoints.hpp"
+#include "run/saved_run.hpp"
 
 namespace weald::engine {
 
@@ -72,6 +73,7 @@ Json Checkpoints::restore(Simulation& simulation, Level& level, std::int64_t ste
   level.plugin->call(&weald_checkpoint_calls::manifest, step, &text);
   const Manifest manifest = Manifest::parse(text);
   if (manifest.step != step) throw Error(Fault::system, "it holds step ", manifest.step, ".");
+  expect_whole_run(manifest.run, step);
   problem_->identity().expect_same(manifest.run.at("identity"));
   simulation.restore(
       Restoration(host_->world, manifest, [&](std::uint64_t offset, std::span<std::byte> bytes) {

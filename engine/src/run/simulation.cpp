@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -43,14 +42,11 @@ Simulation::Simulation(Problem& problem, std::function<void()> rebuild_others)
   }
 }
 
-double Simulation::uniform_elements() const {
-  const Topology& topology = problem_.coarse().topology();
-  return std::ldexp(topology.tree_count, topology.dimension * base_.uniform_level());
-}
-
 Forest::Pointer Simulation::base_forest(const std::function<bool(double)>& admit) const {
   const Topology& topology = problem_.coarse().topology();
-  if (!admit(uniform_elements())) return nullptr;
+  double estimate = 0;
+  host_.world.together([&] { estimate = base_.estimate_leaves(); });
+  if (!admit(estimate)) return nullptr;
   Forest::Pointer forest =
       balancing_.first_partition(*Forest::uniform(host_.world, topology, base_.uniform_level()));
   while (true) {

@@ -22,10 +22,8 @@ public:
 
   std::int64_t elements() const { return forest()->global_count(); }
 
-  /// The elements of `mesh.level` alone.
-  double uniform_elements() const;
-  /// The forest of `mesh.level` and `mesh.refine`. `admit` sees each count before it is built, and
-  /// may throw; if it returns false, there is no forest.
+  /// The forest of `mesh.level` and `mesh.refine`. `admit` sees an estimate of the last count, and
+  /// then each count before it is built. It may throw; if it returns false, there is no forest.
   Forest::Pointer base_forest(const std::function<bool(double elements)>& admit) const;
 
   /// On the base forest, with a state of zeros. Refuses a mesh that does not fit in memory.

@@ -152,6 +152,13 @@ void Restoration::fill_discontinuous(BlockItem& item, const Mesh& mesh, int save
     throw Error(Fault::bad_input, "it lacks the state \"", item.name,
                 "\" in the form that this case needs. Resume with the options that it had.");
   }
+  // Even the sub-cells of the highest degree take less than this many records of the lowest.
+  const std::size_t widest = 4096 * item.count;
+  if (width > widest || (flags != nullptr && flags->record_bytes != sizeof(double)) ||
+      (tails != nullptr &&
+       (tails->record_bytes == 0 || tails->record_bytes / sizeof(double) > widest))) {
+    throw Error(Fault::system, "its state \"", item.name, "\" has records of a faulty size.");
+  }
   item.values = read<double>(*section, cuts);
   // The values at the nodes can stand without the tails, as when a limiter is switched on or off.
   if (flags != nullptr && tails != nullptr &&

@@ -7,12 +7,13 @@
 
 #include <weald/weald.hpp>
 
+#include "../shared/equal_parts.hpp"
+#include "../shared/tree_budget.hpp"
+
 namespace {
 
 using Index = std::array<int, 3>;
 
-/// Every rank holds the whole coarse mesh, at some hundreds of bytes a tree.
-constexpr std::int64_t most_trees = 1 << 21;
 constexpr const char* axes = "xyz";
 
 /// Appends the cells from `low` up to `high` along a Z-shaped curve. Halving the longest side gives
@@ -55,7 +56,6 @@ public:
                  "How many equal trees lie along each direction that `grid` leaves out. By "
                  "default, one each way.")
         .at_least(1)
-        .at_most(most_trees)
         .list(2, 3)
         .optional();
     schema.group("grid", "Trees of unequal widths, in any of the directions.", describe_grid)
@@ -71,7 +71,10 @@ public:
       : dimension_(static_cast<int>(options["min"].size())) {
     require_dimension(options["max"]);
     if (options.has("trees")) read_counts(options["trees"]);
-    for (int d = 0; d < dimension_; ++d) read_breakpoints(options, d);
+    for (int d = 0; d < dimension_; ++d) {
+      breakpoints_[d] =
+          coarse::equal_parts(options["min"].at(d), options["max"].at(d), counts_[d], axes[d]);
+    }
     if (options.has("grid")) read_grid(options["grid"], context);
     for (const weald::Options direction : options["periodic"]) {
       const int d = direction.text()[0] - 'x';
@@ -101,14 +104,15 @@ private:
 
   void read_counts(const weald::Options& list) {
     require_dimension(list);
+    double trees = 1;
+    for (const weald::Options count : list) trees *= count.number();
+    limit_trees(trees, list);
     for (int d = 0; d < dimension_; ++d) counts_[d] = static_cast<int>(list.at(d).integer());
-    limit_trees(list);
   }
 
-  void limit_trees(const weald::Options& cause) const {
-    if (1.0 * counts_[0] * counts_[1] * counts_[2] <= most_trees) return;
-    cause.fail("a box may have at most ", most_trees,
-               " trees, since every rank holds them all. Use fewer, and raise \"level\".");
+  void limit_trees(double trees, const weald::Options& cause) const {
+    const std::string objection = coarse::objection(trees, dimension_, 1, coarse::most_made_trees);
+    if (!objection.empty()) cause.fail(objection);
   }
 
   void read_grid(const weald::Options& grid, const weald::Context& context) {
@@ -124,7 +128,7 @@ private:
       }
       counts_[d] = count;
     }
-    limit_trees(grid);
+    limit_trees(1.0 * counts_[0] * counts_[1] * counts_[2], grid);
   }
 
   /// The listed breakpoints with both ends, which the list may give within round-off.
@@ -144,24 +148,6 @@ private:
     }
     points.push_back(high);
     return points;
-  }
-
-  void read_breakpoints(const weald::Options& options, int d) {
-    const weald::Options end = options["max"].at(d);
-    const double low = options["min"].at(d).number();
-    const double high = end.number();
-    if (high <= low) end.fail("this must be above \"min\", which is ", low, " in ", axes[d], ".");
-
-    std::vector<double>& points = breakpoints_[d];
-    points = {low};
-    for (int i = 1; i <= counts_[d]; ++i) {
-      points.push_back(i == counts_[d] ? high : low + (high - low) * i / counts_[d]);
-      const double width = points[i] - points[i - 1];
-      if (!std::isnormal(width) || width < 0) {
-        end.fail("double precision cannot hold the width of the trees in ", axes[d],
-                 ". Shift or rescale the box.");
-      }
-    }
   }
 
   void add_corners(const Index& cell, weald::Trees& trees) const {

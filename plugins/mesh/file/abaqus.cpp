@@ -5,30 +5,12 @@
 #include <set>
 
 #include "abaqus_cards.hpp"
+#include "abaqus_sets.hpp"
 #include "abaqus_types.hpp"
 #include "hohqmesh.hpp"
 
 namespace mesh_file {
 namespace {
-
-struct Set {
-  std::string name;
-  bool is_automatic = true;
-  bool is_internal = false;  ///< only a step towards something else that the file defines
-  std::vector<std::int64_t> numbers;
-};
-
-/// Whether it is the assembly's rather than the part's, and the folded name.
-using Key = std::pair<bool, std::string>;
-using Sets = std::map<Key, Set>;
-
-/// Gmsh calls group 7, if it has no name, "PhysicalLine7" or "PhysicalSurface7". This gives "7".
-std::string without_gmsh_prefix(const std::string& name, int dimension) {
-  const std::string prefix = dimension == 1 ? "PhysicalLine" : "PhysicalSurface";
-  const bool has_it = name.size() > prefix.size() && name.compare(0, prefix.size(), prefix) == 0 &&
-                      name.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
-  return has_it ? name.substr(prefix.size()) : name;
-}
 
 /// Turns a point about the axis from `a` to `b` (Rodrigues).
 Point turned(const Point& point, const Point& a, const Point& b, double degrees) {
@@ -50,6 +32,16 @@ Point turned(const Point& point, const Point& a, const Point& b, double degrees)
   return result;
 }
 
+/// As in "7, 0,5, 1,25, 0,0": no point, and a space after only some of the commas.
+bool has_decimal_comma(const std::vector<std::string_view>& values) {
+  std::size_t cramped = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i].find('.') != std::string_view::npos) return false;
+    if (values[i].data() == values[i - 1].data() + values[i - 1].size() + 1) ++cramped;
+  }
+  return cramped > 0 && cramped + 1 < values.size();
+}
+
 class AbaqusReader {
 public:
   AbaqusReader(Scanner& file, Listing& listing)
@@ -57,13 +49,14 @@ public:
 
   void read() {
     survey();
+    AbaqusSets sets(cards_, listing_);
     for_cards("NODE", [&](const Card& card) { read_nodes(card); });
-    for_cards("ELEMENT", [&](const Card& card) { read_elements(card); });
+    for_cards("ELEMENT", [&](const Card& card) { read_elements(card, sets); });
     if (listing_.elements[3].empty()) recognise_serendipity();
-    for_cards("ELSET", [&](const Card& card) { read_set(card, element_sets_); });
-    for_cards("NSET", [&](const Card& card) { read_set(card, node_sets_); });
-    for_cards("SURFACE", [&](const Card& card) { read_surface(card); });
-    list_sets();
+    for_cards("ELSET", [&](const Card& card) { sets.read_set(card); });
+    for_cards("NSET", [&](const Card& card) { sets.read_set(card); });
+    for_cards("SURFACE", [&](const Card& card) { sets.read_surface(card); });
+    sets.list();
     read_hohqmesh_comments(file_, listing_);
     for_cards("INSTANCE", [&](const Card& card) { place_instance(card); });
   }
@@ -101,14 +94,10 @@ private:
         open.push_back(word);
       }
       if (!open.empty() && word == "END" + open.back()) open.pop_back();
-      if (word == "INSTANCE") instance_ = card["NAME"];
       card.is_in_assembly = open.empty() ? seen.count("ASSEMBLY") > 0 : open.back() == "ASSEMBLY";
       if (card.is_in_assembly && !open.empty() && (is_mesh || word == "NSET") &&
           !card.has("INSTANCE")) {
         card.keyword.clear();
-      }
-      if (card.is_in_assembly) {
-        assembly_names_.emplace(word, folded(card[word == "SURFACE" ? "NAME" : word]));
       }
     }
     if (!open.empty()) file_.fail_as_truncated("it lacks *END " + open.back());
@@ -121,9 +110,11 @@ private:
       const std::int64_t number = file_.integer(values[0], "a node number");
       const std::size_t offset = file_.offset_of(values[0]);
       // Three more values are a shell's normal.
-      if (values.size() != 3 && values.size() != 4 && values.size() != 7) {
-        fail_if_last(values.back());
-        file_.fail_at(offset, "node ", number, " should have two or three coordinates.");
+      const bool has_normal = values.size() == 7 && !has_decimal_comma(values);
+      if (values.size() != 3 && values.size() != 4 && !has_normal) {
+        if (values.size() < 3) fail_if_last(values.back());
+        file_.fail_at(offset, "node ", number, " should have two or three coordinates.",
+                      values.size() > 4 ? " Write decimals with a point, not a comma." : "");
       }
       Point point{};
       for (std::size_t i = 1; i < std::min<std::size_t>(values.size(), 4); ++i) {
@@ -140,7 +131,7 @@ private:
     }
   }
 
-  void read_elements(const Card& card) {
+  void read_elements(const Card& card, AbaqusSets& sets) {
     const std::optional<AbaqusType> type = abaqus_type(folded(card["TYPE"]));
     if (!type) {
       file_.fail_at(card.offset, "the element type ", excerpt(card["TYPE"]),
@@ -150,7 +141,7 @@ private:
     if (type->misfit.empty()) {
       layout = &listing_.layouts.emplace_back(Layout::abaqus(type->dimension, type->nodes));
     }
-    Set* set = card.has("ELSET") ? &named_set(element_sets_, card, "ELSET") : nullptr;
+    std::vector<std::int64_t>* set = sets.numbers_of_elements(card);
     for (Rows rows(card); rows.next();) {
       Element element{file_.integer(rows.values()[0], "an element number"),
                       file_.offset_of(rows.values()[0]), layout, listing_.members.size()};
@@ -161,11 +152,9 @@ private:
       }
       read_members(element, rows, card);
       layout = element.layout;
-      if (!elements_.try_emplace(element.number, element).second) {
-        listing_.fail(element, " is listed twice. Renumber it.");
-      }
+      sets.add_element(element);
       listing_.elements[type->dimension].push_back(element);
-      if (set != nullptr) set->numbers.push_back(element.number);
+      if (set != nullptr) set->push_back(element.number);
     }
   }
 
@@ -225,151 +214,6 @@ private:
     }
   }
 
-  /// The name that a card defines. The part's is "INSTANCE.NAME" if the assembly has it too.
-  std::string name_of(const Card& card, const std::string& parameter) const {
-    const std::string_view name = card[parameter];
-    const std::string& kind = parameter == "NAME" ? card.keyword : parameter;
-    const bool is_hidden = !card.is_in_assembly && assembly_names_.count({kind, folded(name)}) > 0;
-    return is_hidden ? weald::concat(instance_, '.', name) : std::string(name);
-  }
-
-  Set& named_set(Sets& sets, const Card& card, const std::string& parameter) const {
-    Set& set = sets[{card.is_in_assembly, folded(card[parameter])}];
-    if (set.name.empty()) set.name = name_of(card, parameter);
-    return set;
-  }
-
-  /// The set that a value of this card names, or null. The assembly sees the part's sets too.
-  static Set* find_set(std::string_view value, const Card& card, Sets& sets) {
-    const bool looks_in_assembly = card.is_in_assembly && !card.has("INSTANCE");
-    for (const Key& key : {Key{looks_in_assembly, folded(value)}, Key{false, folded(value)},
-                           Key{false, folded(value.substr(value.rfind('.') + 1))},
-                           Key{card.is_in_assembly, folded(value)}}) {
-      if (const auto set = sets.find(key); set != sets.end()) return &set->second;
-    }
-    return nullptr;
-  }
-
-  /// A value is a number or the name of a set, either of which may follow "INSTANCE.".
-  std::vector<std::int64_t> numbers_of(std::string_view value, const Card& card, Sets& sets) const {
-    const std::string_view local = value.substr(value.rfind('.') + 1);
-    if (!local.empty() && local.find_first_not_of("0123456789") == std::string_view::npos) {
-      return {file_.integer(local, "a number")};
-    }
-    if (const Set* set = find_set(value, card, sets)) return set->numbers;
-    if (listing_.triangle) listing_.refuse_shape(*listing_.triangle, "a triangle");
-    file_.fail_at(file_.offset_of(value), "no set is named ", excerpt(value), ".");
-  }
-
-  void generate(const std::vector<std::string_view>& values, Set& set) const {
-    std::array<std::int64_t, 3> range{0, 0, 1};
-    for (std::size_t i = 0; i < std::min(values.size(), range.size()); ++i) {
-      range[i] = file_.integer(values[i], "a number");
-    }
-    const auto [first, last, step] = range;
-    if (first < 0 || last < first || step < 1 ||
-        static_cast<std::size_t>((last - first) / step) + set.numbers.size() >
-            file_.bytes().size()) {
-      file_.fail_at(file_.offset_of(values[0]), "the file cannot hold the numbers from ", first,
-                    " to ", last, " in steps of ", step, ".");
-    }
-    for (std::int64_t i = 0; i <= (last - first) / step; ++i)
-      set.numbers.push_back(first + i * step);
-  }
-
-  void read_set(const Card& card, Sets& sets) const {
-    Set& set = named_set(sets, card, card.keyword);
-    set.is_automatic = false;
-    set.is_internal = card.has("INTERNAL");
-    for (Rows rows(card); rows.next();) {
-      if (card.has("GENERATE")) {
-        generate(rows.values(), set);
-        continue;
-      }
-      for (const std::string_view value : rows.values()) {
-        if (value.empty() || find_set(value, card, sets) == &set) continue;
-        const std::vector<std::int64_t> more = numbers_of(value, card, sets);
-        set.numbers.insert(set.numbers.end(), more.begin(), more.end());
-      }
-    }
-    std::sort(set.numbers.begin(), set.numbers.end());
-    set.numbers.erase(std::unique(set.numbers.begin(), set.numbers.end()), set.numbers.end());
-  }
-
-  void read_surface(const Card& card) {
-    const std::string type = folded(card["TYPE"]);
-    if (type == "NODE") {
-      Set& set = named_set(node_sets_, card, "NAME");
-      for (Rows rows(card); rows.next();) {
-        const std::vector<std::int64_t> more = numbers_of(rows.values()[0], card, node_sets_);
-        set.numbers.insert(set.numbers.end(), more.begin(), more.end());
-      }
-    }
-    if (!type.empty() && type != "ELEMENT") return;
-    const int dimension = listing_.dimension();
-    Patch patch{name_of(card, "NAME"), dimension - 1, false, {}};
-    for (Rows rows(card); rows.next();) {
-      const std::string_view subject = rows.values()[0];
-      const std::string label = rows.values().size() > 1 ? folded(rows.values()[1]) : "";
-      if (Set* set = find_set(subject, card, element_sets_)) set->is_internal = true;
-      for (const std::int64_t number : numbers_of(subject, card, element_sets_)) {
-        const auto element = elements_.find(number);
-        if (element == elements_.end()) {
-          file_.fail_at(file_.offset_of(subject), "the surface ", excerpt(patch.name),
-                        " uses element ", number, ", which the file does not list.");
-        }
-        if (!add_faces(element->second, label, patch)) {
-          file_.fail_at(file_.offset_of(subject), "element ", number, " has no face ",
-                        excerpt(label), ".");
-        }
-      }
-    }
-    listing_.patches.push_back(std::move(patch));
-  }
-
-  /// Without a label, an element of the mesh gives all its faces, and a lower one gives itself.
-  bool add_faces(const Element& element, const std::string& label, Patch& patch) const {
-    const int dimension = element.layout->dimension;
-    if (label.empty() && dimension <= patch.dimension) return add_faces(element, "SPOS", patch);
-    if (label.empty()) {
-      for (int face = 1; face <= 2 * dimension; ++face) {
-        add_faces(element, "S" + std::to_string(face), patch);
-      }
-      return true;
-    }
-    std::vector<Node> corners = abaqus_face(dimension, label);
-    for (Node& corner : corners) corner = listing_.nodes_of(element)[corner];
-    if (static_cast<int>(corners.size()) == 2 * patch.dimension) {
-      patch.faces.push_back(key_of(corners.data(), 2 * patch.dimension));
-    }
-    return !corners.empty();
-  }
-
-  void list_sets() {
-    const int face_dimension = listing_.dimension() - 1;
-    for (const auto& [key, set] : element_sets_) {
-      if (set.is_internal) continue;
-      Patch patch{
-          without_gmsh_prefix(set.name, face_dimension), face_dimension, set.is_automatic, {}};
-      for (const std::int64_t number : set.numbers) {
-        const auto element = elements_.find(number);
-        if (element != elements_.end() && element->second.layout->dimension == face_dimension) {
-          add_faces(element->second, "", patch);
-        }
-      }
-      listing_.patches.push_back(std::move(patch));
-    }
-    for (const auto& [key, set] : node_sets_) {
-      if (set.is_internal) continue;
-      NodeSet& listed = listing_.node_sets.emplace_back(
-          NodeSet{without_gmsh_prefix(set.name, face_dimension), {}, element_sets_.count(key) > 0});
-      for (const std::int64_t number : set.numbers) {
-        if (const std::optional<Node> node = listing_.find_node(number))
-          listed.nodes.push_back(*node);
-      }
-    }
-  }
-
   /// A shift, and then a turn about an axis.
   void place_instance(const Card& card) {
     for (Rows rows(card); rows.next();) {
@@ -390,11 +234,6 @@ private:
   Scanner& file_;
   Listing& listing_;
   std::vector<Card> cards_;
-  std::unordered_map<std::int64_t, Element> elements_;
-  std::string_view instance_;
-  std::set<std::pair<std::string, std::string>> assembly_names_;  // keyword and folded name
-  Sets element_sets_;
-  Sets node_sets_;
   std::vector<std::string_view> values_;
 };
 

@@ -1,31 +1,12 @@
 #include "extrusion.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "../shared/equal_parts.hpp"
+#include "../shared/tree_budget.hpp"
 
 namespace mesh_file {
 namespace {
-
-/// Every rank holds the whole coarse mesh.
-constexpr std::int64_t most_trees = 1 << 21;
-constexpr std::int64_t most_nodes = 1 << 27;
-
-/// The height of each plane of nodes: `order` for each layer, and one more.
-std::vector<double> read_heights(const weald::Options& options, std::int64_t order) {
-  const double low = options.number("min");
-  const double high = options.number("max");
-  if (high <= low) options["max"].fail("this must be above \"min\", which is ", low, ".");
-  const std::int64_t steps = options.integer("layers") * order;
-  std::vector<double> heights{low};
-  for (std::int64_t i = 1; i <= steps; ++i) {
-    heights.push_back(i == steps ? high : low + (high - low) * i / steps);
-    const double step = heights[i] - heights[i - 1];
-    if (!std::isnormal(step) || step < 0) {
-      options["max"].fail("double precision cannot hold the layers' thickness. Shift or rescale.");
-    }
-  }
-  return heights;
-}
 
 /// Returns the index of a new boundary.
 std::int32_t add_end(const char* name, Trees& trees, const weald::Options& options) {
@@ -43,10 +24,7 @@ std::int32_t add_end(const char* name, Trees& trees, const weald::Options& optio
 void describe_extrusion(weald::Schema& schema) {
   schema.number("min", "The z of the boundary zmin.");
   schema.number("max", "The z of the boundary zmax: above `min`.");
-  schema.integer("layers", "How many equal trees lie along z.")
-      .at_least(1)
-      .at_most(most_trees)
-      .otherwise(1);
+  schema.integer("layers", "How many equal trees lie along z.").at_least(1).otherwise(1);
   schema.flag("periodic", "Joins the two ends, which are then no boundaries.").otherwise(false);
 }
 
@@ -55,12 +33,12 @@ Trees extruded(const Trees& plane, const weald::Options& options) {
   const auto count = static_cast<std::int32_t>(plane.numbers.size());
   const std::int64_t layers = options.integer("layers");
   const int n = plane.order + 1;
-  if (layers * count > std::min(most_trees, most_nodes / (n * n * n))) {
-    options["layers"].fail("this makes ", layers * count,
-                           " trees, which are too many, since every ",
-                           "rank holds them all. Use fewer, and raise \"level\".");
-  }
-  const std::vector<double> heights = read_heights(options, plane.order);
+  const std::string objection =
+      coarse::objection(options.number("layers") * count, 3, plane.order, coarse::most_made_trees);
+  if (!objection.empty()) options["layers"].fail(objection);
+  // Of each plane of nodes.
+  const std::vector<double> heights =
+      coarse::equal_parts(options["min"], options["max"], layers * plane.order, 'z');
   const bool is_periodic = options.flag("periodic");
 
   Trees trees;

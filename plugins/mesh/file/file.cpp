@@ -26,7 +26,7 @@ void read_any_format(Scanner& file, Listing& listing) {
   file.fail_at(
       offset, "the file starts with ", excerpt(file.line()),
       ", but a Gmsh mesh starts with $MeshFormat, and an Abaqus one with a *KEYWORD. Export "
-      "it as one of these, in ASCII or UTF-8. A .geo file needs meshing first: gmsh -2 FILE");
+      "it as one of these. A .geo file needs meshing first: gmsh -2 FILE");
 }
 
 /// An Abaqus file may end anywhere, so that only nodes without elements show that it was cut.

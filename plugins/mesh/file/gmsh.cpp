@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <map>
 
+#include <weald/text.hpp>
+
 #include "gmsh_types.hpp"
 #include "gmsh_values.hpp"
 
@@ -95,7 +97,7 @@ private:
       if (name.size() >= 2 && name.front() == '"' && name.back() == '"') {
         name = trimmed(name.substr(1, name.size() - 2));
       }
-      if (!name.empty()) names_[{dimension, number}] = name;
+      if (!name.empty()) names_[{dimension, number}] = weald::to_utf8(name).value_or("?");
     }
   }
 

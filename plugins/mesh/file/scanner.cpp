@@ -5,10 +5,10 @@
 #include <cmath>
 #include <utility>
 
+#include <weald/text.hpp>
+
 namespace mesh_file {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
@@ -36,9 +36,7 @@ std::string excerpt(std::string_view text) {
 
 Scanner::Scanner(std::string name, std::string bytes)
     : name_(std::move(name)), bytes_(std::move(bytes)) {
-  if (bytes_.compare(0, byte_order_mark.size(), byte_order_mark) == 0) {
-    offset_ = byte_order_mark.size();
-  }
+  if (std::optional<std::string> text = weald::to_utf8(bytes_)) bytes_ = std::move(*text);
   if (bytes_.find('\n') == std::string::npos)
     std::replace(bytes_.begin(), bytes_.end(), '\r', '\n');
 }
@@ -108,8 +106,10 @@ void Scanner::fail_to_read(std::string_view part, const char* what) const {
     fail_as_truncated(weald::concat("it ends where ", what, " should be"));
   }
   const bool ends_section = part.substr(0, 4) == "$End";
-  fail_at(offset_of(part), "expected ", what, ", but found ", excerpt(part), ".",
-          ends_section ? " The section has fewer entries than its count says." : "");
+  fail_at(
+      offset_of(part), "expected ", what, ", but found ", excerpt(part), ".",
+      ends_section ? " The section has fewer entries than its count says." : "",
+      part.find(',') != std::string_view::npos ? " Write decimals with a point, not a comma." : "");
 }
 
 }  // namespace mesh_file

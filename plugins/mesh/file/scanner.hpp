@@ -16,7 +16,7 @@ std::string excerpt(std::string_view text);
 
 class Scanner {
 public:
-  /// `name` stands in messages.
+  /// `name` stands in messages. Text is decoded to UTF-8, and binary data stay as they are.
   Scanner(std::string name, std::string bytes);
 
   std::string_view bytes() const { return bytes_; }

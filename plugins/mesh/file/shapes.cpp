@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "../shared/tree_budget.hpp"
+
 namespace mesh_file {
 namespace {
 
@@ -139,6 +141,10 @@ Trees shape_trees(Listing& listing) {
   const std::vector<Element>& elements = listing.elements[dimension];
   for (const Element& element : elements)
     trees.order = std::max(trees.order, element.layout->order);
+
+  const std::string objection =
+      coarse::objection(static_cast<double>(elements.size()), dimension, trees.order, HUGE_VAL);
+  if (!objection.empty()) listing.file.fail("its ", objection);
 
   const std::size_t nodes = power(trees.order + 1, dimension);
   trees.nodes.reserve(elements.size() * nodes);

@@ -1,6 +1,7 @@
 """The site profile: a cluster's defaults, so that users need not repeat them."""
 
 import configparser
+import json
 import os
 import re
 import shlex
@@ -72,9 +73,10 @@ def _paths() -> list[Path]:
 
 
 def _read(path: Path) -> dict[str, str]:
-    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=["#"])
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=["#", ";"])
     try:
-        parser.read_string(path.read_text(encoding="utf-8"), str(path))
+        encoding = json.detect_encoding(path.read_bytes())
+        parser.read_string(path.read_text(encoding, errors="surrogateescape"), str(path))
         values = _checked(parser)
     except OSError as error:
         raise WealdError(f"Cannot read the site profile {path}: {error.strerror}.") from error
@@ -86,15 +88,20 @@ def _read(path: Path) -> dict[str, str]:
 
 
 def _checked(parser: configparser.ConfigParser) -> dict[str, str]:
-    version = _unquoted(parser.get("site", "version", fallback=_VERSION))
+    site = next((name for name in parser.sections() if name.strip().lower() == "site"), "site")
+    version = _unquoted(parser.get(site, "version", fallback=_VERSION))
     if version != _VERSION:
         raise WealdError(f"It has version {version}, but this weald reads version {_VERSION}.")
     values = {}
-    for section in parser.sections():
+    if parser.defaults():
+        raise unknown_name("section", parser.default_section, _KEYS)
+    for heading in parser.sections():
+        section = heading.strip().lower()
         if section not in _KEYS:
-            raise unknown_name("section", section, _KEYS)
-        for key, text in parser.items(section):
-            value = _unquoted(text)
+            raise unknown_name("section", heading, _KEYS)
+        for key, text in parser.items(heading):
+            value = _unquoted(text.strip())
+            _expect_no_indented_key(key, value)
             if key not in _KEYS[section]:
                 raise unknown_name(f"[{section}] key", key, _KEYS[section])
             if value and key == "time":
@@ -107,6 +114,13 @@ def _checked(parser: configparser.ConfigParser) -> dict[str, str]:
                 shlex.split(value)
             values[key] = value
     return values
+
+
+def _expect_no_indented_key(key: str, value: str) -> None:
+    """To INI, an indented line goes on with the value above it."""
+    for line in value.splitlines()[1:]:
+        if key not in ("launcher", "options") or re.match(r"[a-z_]+\s*[=:]|\[", line):
+            raise WealdError(f'"{line}" is indented, and so a part of {key}. Remove the indent.')
 
 
 def _unquoted(text: str) -> str:
