@@ -34,6 +34,7 @@ set(WEALD_PLUGIN_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 weald_add_plugin(physics-laplacian benchmarks/laplacian.cpp)
 weald_add_plugin(physics-flops benchmarks/flops.cpp)
 weald_add_plugin(output-mishap plugins/mishap.cpp)
+weald_add_plugin(output-faulty-kernel plugins/faulty_kernel.cpp)
 weald_add_plugin(output-specials plugins/specials.cpp)
 weald_add_plugin(preconditioner-quirk plugins/quirk.cpp)
 
@@ -42,6 +43,12 @@ set_target_properties(allocations PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CU
   CXX_VISIBILITY_PRESET default)
 target_compile_features(allocations PRIVATE cxx_std_20)
 target_link_libraries(allocations PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(mpi_calls MODULE plugins/mpi_calls.cpp)
+set_target_properties(mpi_calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  CXX_VISIBILITY_PRESET default)
+target_compile_features(mpi_calls PRIVATE cxx_std_20)
+target_link_libraries(mpi_calls PRIVATE MPI::MPI_CXX)
 
 add_subdirectory(fuzz)
 

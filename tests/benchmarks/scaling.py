@@ -1,19 +1,24 @@
-"""Checks the performance model, and prints what it implies for a large forest.
+"""Checks the performance model, counts MPI calls, and predicts for a large forest.
 
 usage: scaling.py WEALD PARTITIONS
 
 docs/performance.md describes the method. Exits with 1 if a target is missed.
 """
 
+import csv
 import json
 import math
+import os
+import re
 import subprocess
 import sys
+import tempfile
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
+from unittest import mock
 
 from speed import Bench, Timing
 from targets import CONFIGS, Row, print_table, show
@@ -23,6 +28,7 @@ from weald.costs.sample import Sampler
 from weald.launch.settings import LaunchSettings
 
 LEVEL, DEGREE = 7, 7
+STEPS = 6
 
 
 def set_up_in(timer: dict[str, Any]) -> float:
@@ -79,29 +85,55 @@ def model_rows(weald: Path) -> Iterator[Row]:
                 )
 
 
-def growth_rows(weald: Path) -> Iterator[Row]:
-    """With 64 elements for each rank. On a periodic mesh, ranks have 7 neighbours, and then 17."""
-    keys = ["degree=5", "mesh.level=2", "time={steps: 4, dt: 0.005}", "output=null"]
-    runs = [
-        Bench(weald).run("taylor-green", *keys, f"mesh.trees={trees}", ranks=math.prod(trees))
-        for trees in ([2, 2, 2], [4, 4, 2])
+def kind_of(function: str) -> str:
+    if function in ("Send", "Ssend", "Rsend", "Isend", "Issend", "Irsend"):
+        return "messages"
+    grows = re.search("gather|scatter|alltoall|comm_", function, re.IGNORECASE)
+    return "gathers" if grows else "reductions"
+
+
+def count_calls(weald: Path, trees: list[int]) -> dict[str, str]:
+    """Of the busiest rank, when each has one tree of 512 elements, and the same flow in it."""
+    keys = [
+        *("degree=3", f"mesh.trees={trees}", f"mesh.max={[2 * math.pi * it for it in trees]}"),
+        *(f"time={{steps: {STEPS}, dt: 0.005}}", "output=null", "checkpoint=[disk]"),
+        "adapt={every: {steps: 4}, passes: 0, refine_above: 0.8, max_level: 4}",
+        "adapt.indicator={type: expression, value: sin(x) * sin(y) * sin(z)}",
     ]
+    with tempfile.NamedTemporaryFile("r") as table:
+        counter = weald.parents[1] / "tests/libmpi_calls.so"
+        with mock.patch.dict(os.environ, LD_PRELOAD=str(counter), WEALD_MPI_CALLS=table.name):
+            run = Bench(weald).run("taylor-green", *keys, ranks=math.prod(trees))
+        calls: Counter[tuple[str, str]] = Counter()
+        sizes: Counter[tuple[str, str]] = Counter()
+        for phase, function, count, size in csv.reader(table):
+            calls |= {(phase, function): int(count)}
+            sizes |= {(phase, function): int(size)}
 
-    def figures(run: Timing) -> dict[str, float]:
-        step = next(it for it in run.timers if it["name"] == "step")
-        iterations = sum(it["iterations"] for it in run.summary["solves"].values())
-        exchanges = sum(run.events[-2]["exchanges"].values())
-        return {
-            "messages an exchange": step["messages"] / exchanges,
-            "bytes an exchange": step["bytes"] / exchanges,
-            "reductions an iteration": step["reductions"] / iterations,
-            "MiB": run.memory / run.summary["ranks"] / 2**20,
-        }
+    def total(figures: Counter[tuple[str, str]], phases: list[str], kind: str) -> int:
+        return sum(n for (at, name), n in figures.items() if at in phases and kind_of(name) == kind)
 
-    few, many = map(figures, runs)
+    cells = {}
+    for act, phases, times in (
+        ("a step", ["step", "after step"], STEPS),
+        ("an adaptation", ["adapt"], run.adaptations),
+        ("the solvers' set-up on a mesh", ["set-up"], run.adaptations + 1),
+        ("a checkpoint", ["checkpoint"], 1),
+    ):
+        for kind in ("messages", "reductions", "gathers"):
+            count, size = (total(it, phases, kind) / times for it in (calls, sizes))
+            cells[f"{act}: {kind}"] = f"{count:,.0f}, of {size / 1e3:,.1f} kB"
+    iterations = run.summary["solves"]["pressure"]["iterations"] / STEPS
+    cells["iterations of a step's pressure"] = f"{iterations:.1f}"
+    cells["memory, as a mean"] = f"{run.memory / run.summary['ranks'] / 2**20:.1f} MiB"
+    return cells
+
+
+def show_growth(weald: Path) -> None:
+    few, many = count_calls(weald, [2, 2, 2]), count_calls(weald, [4, 4, 2])
+    show("A rank's", "Among 8", "Among 32", is_header=True)
     for name in few:
-        measured = f"{few[name]:,.1f} and {many[name]:,.1f}"
-        yield Row(f"a rank of 8, and of 32: {name}", measured, many[name] / few[name], "times")
+        show(name, few[name], many[name])
 
 
 def show_large_forest(partitions: Path) -> None:
@@ -129,7 +161,8 @@ def show_large_forest(partitions: Path) -> None:
 
 
 def main(weald: Path, partitions: Path) -> int:
-    code = print_table(chain(model_rows(weald), growth_rows(weald)))
+    code = print_table(model_rows(weald))
+    show_growth(weald)
     show_large_forest(partitions)
     return code
 

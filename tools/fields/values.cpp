@@ -3,9 +3,8 @@
 #include <cstdio>
 #include <numeric>
 
-#include <nlohmann/json.hpp>
-
 #include "commands.hpp"
+#include "observe/json.hpp"
 #include "stored/locator.hpp"
 
 namespace fields {
@@ -54,7 +53,7 @@ void print_values(const Selection& selection, const std::string& name) {
   for (int e = 0; e < selection.count(); ++e) {
     selection.read(e, components, values.data());
     const weald::Bytes rows =
-        stored::Block().add_plain(element, static_cast<int>(components.size()), values.data());
+        stored::rows_of(element, static_cast<int>(components.size()), values.data());
     print(rows.data(), rows.size());
   }
 }
@@ -84,7 +83,7 @@ void print_samples(stored::FieldFile& file, const std::string& name) {
 }
 
 void print_description(const stored::FieldFile& file) {
-  using Json = nlohmann::ordered_json;
+  using weald::engine::Json;
   const stored::Header& header = file.header();
   const stored::Box bounds = bounds_of(file);
   Json description{{"step", header.step},           {"time", header.time},
@@ -98,7 +97,7 @@ void print_description(const stored::FieldFile& file) {
                                          {"ratio", array.ratio},
                                          {"error", array.error}};
   }
-  const std::string line = description.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  const std::string line = weald::engine::text_of(description) + '\n';
   print(line.data(), line.size());
 }
 

@@ -19,8 +19,12 @@ double component(const Point& a, const Point& axis) {
 }
 double length(const Point& a) { return std::hypot(a[0], a[1], a[2]); }
 
+Point vector_product(const Point& a, const Point& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
 Point unit_cross(const Point& a, const Point& b) {
-  const Point c{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+  const Point c = vector_product(a, b);
   return {c[0] / length(c), c[1] / length(c), c[2] / length(c)};
 }
 
@@ -137,10 +141,7 @@ bool CoarseMesh::has_turned_pair() const {
     for (int k = 1; k < dimension(); ++k) {
       const Point a = chord(pair.trees[0], pair.faces[0], 0, k);
       const Point b = chord(pair.trees[1], pair.faces[1], pair.corners[0], pair.corners[k]);
-      const double across = std::hypot(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                                       a[0] * b[1] - a[1] * b[0]);
-      const double along = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-      if (across > largest_angle * along) return true;
+      if (length(vector_product(a, b)) > largest_angle * component(a, b)) return true;
     }
   }
   return false;

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <sstream>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -33,6 +32,31 @@ bool is_locked_by_another(int descriptor) {
   return true;
 }
 
+struct Ending {
+  std::int64_t whole_bytes = 0;  ///< without a torn last line
+  std::int64_t number = 0;       ///< under the key, in the last event that has one
+};
+
+// Looks back over ever longer tails until one holds such an event.
+Ending ending_of(const File& file, const char* key) {
+  const auto size = static_cast<std::int64_t>(file.size());
+  for (std::int64_t length = 1 << 16;; length *= 2) {
+    const std::int64_t first = std::max<std::int64_t>(size - length, 0);
+    std::string tail(size - first, '\0');
+    file.read(first, tail);
+    tail.resize(tail.rfind('\n') + 1);
+    const std::int64_t whole_bytes = first + std::ssize(tail);
+    while (!tail.empty()) {
+      tail.pop_back();
+      const std::size_t start = tail.rfind('\n') + 1;
+      const Json event = Json::parse(tail.substr(start), nullptr, false);
+      if (event.contains(key) && event[key].is_number_integer()) return {whole_bytes, event[key]};
+      tail.resize(start);
+    }
+    if (first == 0) return {whole_bytes, 0};
+  }
+}
+
 }  // namespace
 
 EventLog::EventLog(std::filesystem::path path, bool is_new)
@@ -56,37 +80,14 @@ void EventLog::fail() const {
 
 void EventLog::find_end() {
   const File file = File::open_to_read(path_);
-  const auto size = static_cast<std::int64_t>(file.size());
-  // Looks back over ever longer tails until one holds a whole event.
-  for (std::int64_t length = 1 << 16; sequence_ < 0; length *= 2) {
-    const std::int64_t first = std::max<std::int64_t>(size - length, 0);
-    std::string tail(size - first, '\0');
-    file.read(first, tail);
-    tail.resize(tail.rfind('\n') + 1);
-    size_ = first + static_cast<std::int64_t>(tail.size());
-    while (!tail.empty() && sequence_ < 0) {
-      tail.pop_back();
-      const std::size_t start = tail.rfind('\n') + 1;
-      const Json event = Json::parse(tail.substr(start), nullptr, false);
-      if (event.contains("seq") && event["seq"].is_number_integer()) sequence_ = event["seq"];
-      tail.resize(start);
-    }
-    if (first == 0) sequence_ = std::max<std::int64_t>(sequence_, 0);
-  }
-  if (size_ < size && ::ftruncate(descriptor_, size_) != 0) fail();
+  const Ending ending = ending_of(file, "seq");
+  size_ = ending.whole_bytes;
+  sequence_ = std::max<std::int64_t>(ending.number, 0);
+  if (std::cmp_less(size_, file.size()) && ::ftruncate(descriptor_, size_) != 0) fail();
 }
 
 std::int64_t EventLog::latest_step(const std::filesystem::path& path) {
-  const File file = File::open_to_read(path);
-  std::string tail(std::min<std::uint64_t>(file.size(), 1 << 16), '\0');
-  file.read(file.size() - tail.size(), tail);
-  std::int64_t step = 0;
-  std::istringstream lines(tail);
-  for (std::string line; std::getline(lines, line);) {
-    const Json event = Json::parse(line, nullptr, false);
-    if (event.contains("step") && event["step"].is_number_integer()) step = event["step"];
-  }
-  return step;
+  return ending_of(File::open_to_read(path), "step").number;
 }
 
 void EventLog::add(std::string_view type, const Json& fields) {

@@ -40,6 +40,7 @@ void Timers::start(std::string_view name) {
     nodes_.push_back({std::string(name), current_, {}, 0, 0, {}});
     current_ = nodes_.size() - 1;
   }
+  MPI_Pcontrol(1, nodes_[current_].name.c_str());
   nodes_[current_].at_start = world_.effort().usage().traffic;
   nodes_[current_].running = {};
 }
@@ -48,6 +49,7 @@ void Timers::stop() {
   Node& node = nodes_[current_];
   node.seconds += node.running.seconds();
   ++node.calls;
+  MPI_Pcontrol(-1, node.name.c_str());
   const Traffic& now = world_.effort().usage().traffic;
   for (const auto part :
        {&Traffic::waiting, &Traffic::messages, &Traffic::bytes, &Traffic::reductions}) {

@@ -1,4 +1,5 @@
-// Nested timers: a tree of call paths on each rank.
+// Nested timers: a tree of call paths on each rank. MPI_Pcontrol tells a profiler of MPI calls
+// where each begins, with level 1 and its name, and where it ends, with level -1.
 #pragma once
 
 #include <cstddef>

@@ -5,10 +5,10 @@
 #include <mpi.h>
 
 #include <cstddef>
-#include <memory>
+#include <utility>
 #include <vector>
 
-#include "parallel/usage.hpp"
+#include "parallel/carriage.hpp"
 #include "parallel/world.hpp"
 
 namespace weald::engine {
@@ -27,9 +27,6 @@ struct Route {
 /// these calls, and one exchange is under way at a time.
 class Carrier {
 public:
-  /// Collective.
-  static std::unique_ptr<Carrier> create(Carriage method, const World& world, const Route& route);
-
   Carrier(const Carrier&) = delete;
   Carrier& operator=(const Carrier&) = delete;
   virtual ~Carrier() = default;
@@ -67,12 +64,5 @@ protected:
   std::vector<std::byte> sent_, received_;
   std::vector<MPI_Request> requests_;
 };
-
-std::unique_ptr<Carrier> make_crystal_router(const World& world, const Route& route);
-std::unique_ptr<Carrier> make_one_sided(const World& world, const Route& route);
-std::unique_ptr<Carrier> make_shared_memory(const World& world, const Route& route);
-
-/// Collective. Times each method on items of this width, and returns the fastest.
-std::unique_ptr<Carrier> fastest_carrier(const World& world, const Route& route, std::size_t width);
 
 }  // namespace weald::engine

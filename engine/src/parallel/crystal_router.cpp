@@ -4,16 +4,17 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
-#include "parallel/carrier.hpp"
+#include "parallel/carriers.hpp"
 
 namespace weald::engine {
 namespace {
 
 class CrystalRouter final : public Carrier {
 public:
-  CrystalRouter(const World& world, const Route& route)
-      : Carrier(Carriage::crystal_router, world, route) {}
+  CrystalRouter(const World& world, Route route)
+      : Carrier(Carriage::crystal_router, world, std::move(route)) {}
 
   void start() override {
     held_.clear();
@@ -92,8 +93,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Carrier> make_crystal_router(const World& world, const Route& route) {
-  return std::make_unique<CrystalRouter>(world, route);
+std::unique_ptr<Carrier> make_crystal_router(const World& world, Route route) {
+  return std::make_unique<CrystalRouter>(world, std::move(route));
 }
 
 }  // namespace weald::engine

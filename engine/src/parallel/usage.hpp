@@ -4,24 +4,13 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "parallel/carriage.hpp"
+
 namespace weald::engine {
-
-/// The methods of gather-scatter, as `parallel.exchange` names them.
-enum class Carriage : std::uint8_t {
-  pairwise,
-  neighborhood,
-  crystal_router,
-  one_sided,
-  shared_memory
-};
-
-inline constexpr auto carriage_names = std::to_array<std::string_view>(
-    {"pairwise", "neighborhood", "crystal-router", "one-sided", "shared-memory"});
 
 struct Traffic {
   double waiting = 0;  ///< seconds

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "parallel/world.hpp"
-
 namespace weald::engine {
 namespace {
 
@@ -22,19 +20,27 @@ bool has_shared_memory_for(std::size_t bytes) {
 
 }  // namespace
 
-Window::Window(const World& world, bool is_shared) : world_(world), is_shared_(is_shared) {
-  MPI_Comm near = world.communicator();
-  if (is_shared) MPI_Comm_split_type(near, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &near);
-  MPI_Comm_split(near, is_shared ? world.node_of(world.rank()) : 0, 0, &communicator_);
+Window::Window(MPI_Comm everyone, std::span<const int> nodes, bool is_shared)
+    : everyone_(everyone), is_shared_(is_shared) {
+  int rank = 0;
+  MPI_Comm_rank(everyone, &rank);
+  ranks_in_charge_ = std::ranges::count(nodes, rank);
+  MPI_Comm near = everyone;
+  if (is_shared) MPI_Comm_split_type(everyone, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &near);
+  MPI_Comm_split(near, is_shared ? nodes[rank] : 0, 0, &members_);
   if (is_shared) MPI_Comm_free(&near);
-  MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_RETURN);
 }
 
 // While an exception passes, this rank may be alone.
 Window::~Window() {
   if (std::uncaught_exceptions() > 0) return;
   free();
-  MPI_Comm_free(&communicator_);
+  MPI_Comm_free(&members_);
+}
+
+bool Window::any(bool mine) const {
+  MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_CXX_BOOL, MPI_LOR, everyone_);
+  return mine;
 }
 
 void Window::free() {
@@ -50,16 +56,15 @@ bool Window::reserve(std::size_t bytes) {
   if (window_ != MPI_WIN_NULL && bytes <= bytes_) return true;
   if (has_failed_) return false;
   bytes = std::max(2 * bytes, least);
-  std::size_t neighbours = 0;
-  for (int rank = 0; rank < world_.size(); ++rank)
-    neighbours += world_.node_of(rank) == world_.rank();
-  has_failed_ = world_.any(neighbours > 0 && !has_shared_memory_for(2 * neighbours * bytes));
+  has_failed_ = any(ranks_in_charge_ > 0 && !has_shared_memory_for(2 * ranks_in_charge_ * bytes));
   if (has_failed_) return false;
   free();
   const auto allocate = is_shared_ ? MPI_Win_allocate_shared : MPI_Win_allocate;
-  const int status = allocate(static_cast<MPI_Aint>(bytes), 1, MPI_INFO_NULL, communicator_,
+  MPI_Comm_set_errhandler(members_, MPI_ERRORS_RETURN);
+  const int status = allocate(static_cast<MPI_Aint>(bytes), 1, MPI_INFO_NULL, members_,
                               static_cast<void*>(&own_), &window_);
-  has_failed_ = world_.any(status != MPI_SUCCESS);
+  MPI_Comm_set_errhandler(members_, MPI_ERRORS_ARE_FATAL);
+  has_failed_ = any(status != MPI_SUCCESS);
   if (has_failed_) {
     window_ = MPI_WIN_NULL;  // Those ranks that have one cannot free it alone.
     return false;
@@ -72,8 +77,8 @@ bool Window::reserve(std::size_t bytes) {
 int Window::member(int rank) const {
   MPI_Group all = MPI_GROUP_NULL;
   MPI_Group members = MPI_GROUP_NULL;
-  MPI_Comm_group(world_.communicator(), &all);
-  MPI_Comm_group(communicator_, &members);
+  MPI_Comm_group(everyone_, &all);
+  MPI_Comm_group(members_, &members);
   int number = MPI_UNDEFINED;
   MPI_Group_translate_ranks(all, 1, &rank, members, &number);
   MPI_Group_free(&all);
@@ -89,8 +94,14 @@ const std::byte* Window::memory_of(int member) const {
   return memory;
 }
 
-void Window::lend_to(int rank) {
-  MPI_Irecv(nullptr, 0, MPI_BYTE, rank, read_tag, world_.communicator(), &readers_.emplace_back());
+void Window::lend_to(int member) {
+  MPI_Irecv(nullptr, 0, MPI_BYTE, member, 0, members_, &readers_.emplace_back());
+}
+
+void Window::give_back(int member) const {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Isend(nullptr, 0, MPI_BYTE, member, 0, members_, &request);
+  MPI_Request_free(&request);
 }
 
 void Window::await_readers() {

@@ -5,16 +5,16 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace weald::engine {
 
-class World;
-
 class Window {
 public:
-  /// Collective. One that `is_shared` spans a node, whose ranks read it directly.
-  Window(const World& world, bool is_shared);
+  /// Collective. `nodes` has, for each rank of `everyone`, the lowest on its node. A window that
+  /// `is_shared` spans a node, whose ranks read it directly.
+  Window(MPI_Comm everyone, std::span<const int> nodes, bool is_shared);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
@@ -24,20 +24,23 @@ public:
 
   MPI_Win handle() const { return window_; }
   std::byte* own() const { return own_; }
-  /// The number in this window of a rank of the world, or else MPI_UNDEFINED.
+  /// The number in this window of a rank of `everyone`, or else MPI_UNDEFINED.
   int member(int rank) const;
   const std::byte* memory_of(int member) const;
 
-  /// This rank's memory is being read, and the reader will say when it has done.
-  void lend_to(int rank);
+  /// This rank's memory is being read, until the reader calls give_back().
+  void lend_to(int member);
+  void give_back(int member) const;
   void await_readers();
 
 private:
+  bool any(bool mine) const;
   void free();
 
-  const World& world_;
+  MPI_Comm everyone_;
   bool is_shared_;
-  MPI_Comm communicator_ = MPI_COMM_NULL;
+  std::size_t ranks_in_charge_;  // those of its node for the lowest rank there, or else none
+  MPI_Comm members_ = MPI_COMM_NULL;
   MPI_Win window_ = MPI_WIN_NULL;
   std::byte* own_ = nullptr;
   std::size_t bytes_ = 0;

@@ -58,7 +58,7 @@ World::World(MPI_Comm parent, int part, int place) {
 
 Window& World::window(bool is_shared) const {
   std::unique_ptr<Window>& window = windows_[is_shared ? 1 : 0];
-  if (!window) window = std::make_unique<Window>(*this, is_shared);
+  if (!window) window = std::make_unique<Window>(communicator_, nodes_, is_shared);
   return *window;
 }
 
@@ -133,6 +133,15 @@ void World::gather_all(const void* mine, std::span<const std::uint64_t> counts, 
   const Effort::Pause pause = among_all();
   MPI_Allgatherv(mine, sizes[rank_], MPI_BYTE, all, sizes.data(), offsets.data(), MPI_BYTE,
                  communicator_);
+}
+
+std::vector<int> World::ranks_where(bool mine) const {
+  const std::vector<char> answers = gather_all<char>(mine ? 1 : 0);
+  std::vector<int> ranks;
+  for (int rank = 0; rank < size_; ++rank) {
+    if (answers[rank] != 0) ranks.push_back(rank);
+  }
+  return ranks;
 }
 
 void World::exchange(std::span<const weald_message> sent,

@@ -10,11 +10,13 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <weald/abi/world.h>
 #include <weald/error.hpp>
 
+#include "parallel/carriage.hpp"
 #include "parallel/current_error.hpp"
 #include "parallel/effort.hpp"
 
@@ -30,7 +32,6 @@ enum Tag : std::uint8_t {
   rows_tag,
   exchange_tag,
   mail_tag,
-  read_tag,
   first_fresh_tag,
 };
 
@@ -51,9 +52,9 @@ public:
   /// The lowest rank that shares a node with `rank`.
   int node_of(int rank) const { return nodes_.at(rank); }
   Effort& effort() const { return effort_; }
-  /// How shared nodes travel from now on. With none, a trial picks the method.
-  void set_carriage(std::optional<Carriage> method) const { carriage_ = method; }
-  std::optional<Carriage> carriage() const { return carriage_; }
+  /// How shared nodes travel from now on: by the first method, until a trial picks among several.
+  void set_carriages(std::vector<Carriage> methods) const { carriages_ = std::move(methods); }
+  const std::vector<Carriage>& carriages() const { return carriages_; }
   /// Collective, the first time.
   Window& window(bool is_shared) const;
   /// Collective. A tag for messages that must not meet those of another exchange.
@@ -86,6 +87,9 @@ public:
     MPI_Allgather(&mine, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, communicator_);
     return all;
   }
+
+  /// Those that say yes, in rising order.
+  std::vector<int> ranks_where(bool mine) const;
 
   /// Among the ranks that the messages name: see weald_world_api.
   void exchange(std::span<const weald_message> sent, std::span<const weald_message> received) const;
@@ -150,7 +154,7 @@ private:
   std::vector<int> nodes_;
   mutable std::vector<double> received_;
   mutable Effort effort_;
-  mutable std::optional<Carriage> carriage_;
+  mutable std::vector<Carriage> carriages_{Carriage::pairwise};
   mutable std::array<std::unique_ptr<Window>, 2> windows_;
   mutable std::uint64_t fresh_tags_ = 0;
   mutable bool has_waited_in_vain_ = false;

@@ -14,7 +14,7 @@
 
 #include <weald/file.hpp>
 
-#include "state/manifest.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include <weald/abi/handles.h>
 
@@ -28,12 +29,15 @@ public:
     if (count >= world_.size()) return this;
     const std::int64_t group = ((world_.rank() + 1) * count - 1) / world_.size();
     const bool is_member = group * world_.size() / count == world_.rank();
-    Subset& subset = subsets_[count];
-    if (!subset.view) {
-      subset.world = std::make_unique<World>(world_.communicator(), is_member ? 0 : 1);
-      subset.view = std::make_unique<RunView>(host_, *subset.world);
+    const auto [entry, is_new] = subsets_.try_emplace(count);
+    Subset& subset = entry->second;
+    if (is_new) {
+      auto part = std::make_unique<World>(world_.communicator(), is_member ? 0 : 1);
+      if (!is_member) return nullptr;
+      subset.view = std::make_unique<RunView>(host_, *part);
+      subset.world = std::move(part);
     }
-    return is_member ? subset.view.get() : nullptr;
+    return subset.view.get();
   }
 
 private:

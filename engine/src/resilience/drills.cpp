@@ -9,7 +9,7 @@
 
 #include <weald/file.hpp>
 
-#include "state/manifest.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {

@@ -90,13 +90,9 @@ void Leader::listen(std::int64_t step) {
 
 void Leader::report_slow_ranks(std::int64_t step) {
   for (int team = 0; team < std::ssize(is_named_); ++team) {
-    const char is_news = !is_named_[team] && is_slow(team) ? 1 : 0;
-    if (is_news != 0) is_named_[team] = true;
-    std::vector<int> ranks;
-    for (int rank = 0; const char is_hit : host_->world.gather_all(is_news)) {
-      if (is_hit != 0) ranks.push_back(rank);
-      ++rank;
-    }
+    const bool is_news = !is_named_[team] && is_slow(team);
+    if (is_news) is_named_[team] = true;
+    const std::vector<int> ranks = host_->world.ranks_where(is_news);
     if (!ranks.empty()) host_->journal.fault(step, "slow-rank", ranks, team);
   }
 }

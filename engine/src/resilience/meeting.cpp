@@ -47,12 +47,7 @@ Vote Meetings::hold(std::int64_t turn, const Turn& mine, bool differs_here) {
 }
 
 void Meetings::report(const std::vector<Entry>& entries, int witness, const Json& team) const {
-  std::vector<int> ranks;
-  const char mine = entries[witness].differs_here ? 1 : 0;
-  for (int rank = 0; const char differs : host_->world.gather_all(mine)) {
-    if (differs != 0) ranks.push_back(rank);
-    ++rank;
-  }
+  const std::vector<int> ranks = host_->world.ranks_where(entries[witness].differs_here);
   host_->journal.fault(entries[witness].ballot.step, "corruption", ranks, team);
 }
 

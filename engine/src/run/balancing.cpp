@@ -27,7 +27,7 @@ std::vector<double> inherited(const std::vector<double>& costs, const Mesh& old,
 }  // namespace
 
 Balancing::Balancing(Host& host, const Value& options, int teams)
-    : host_(host), balancer_(host, options), trigger_(&options) {
+    : host_(host), balancer_(host, options), trigger_(options) {
   if (!is_timed()) return;
   if (teams > 1) {
     options.fail(balancer_.type(),

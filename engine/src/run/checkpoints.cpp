@@ -71,11 +71,11 @@ std::vector<Checkpoints::Level> Checkpoints::levels_of(const Value& choices) con
     });
     if (kept != levels_.end()) {
       levels.push_back(*kept);
-      levels.back().trigger.reschedule(&choice);
+      levels.back().trigger.reschedule(choice);
       levels.back().is_named = is_named;
     } else {
       levels.push_back({std::make_shared<const Instance<weald_checkpoint_calls>>(*host_, choice),
-                        Trigger(&choice), is_named});
+                        Trigger(choice), is_named});
     }
     // It gets no last checkpoint, so without a schedule it would get none.
     if (levels.back().is_volatile()) levels.back().trigger.default_to_automatic();
@@ -204,9 +204,7 @@ void Checkpoints::save_last(const Clock& clock, bool is_needed) {
 double Checkpoints::seconds() const {
   // Until one has been timed, assume a slow shared file system.
   constexpr double bytes_per_second = 1e8;
-  double values = 0;
-  for (const VectorItem& item : host_->state.vectors) values += static_cast<double>(item.count);
-  const double bytes = values * sizeof(double) * host_->mesh().nodes_per_element() *
+  const double bytes = static_cast<double>(host_->state.values_per_element() * sizeof(double)) *
                        static_cast<double>(host_->mesh().forest().global_count());
   double seconds = 0;
   for (const Level& level : levels_) {

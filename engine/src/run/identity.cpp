@@ -6,7 +6,7 @@
 #include <weald/file.hpp>
 
 #include "case/input_errors.hpp"
-#include "state/manifest.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {

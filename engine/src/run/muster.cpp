@@ -5,7 +5,7 @@
 #include "case/case.hpp"
 #include "case/catalog.hpp"
 #include "run/run_folder.hpp"
-#include "state/manifest.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {

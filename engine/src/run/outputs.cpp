@@ -22,7 +22,7 @@ Outputs::Outputs(Problem& problem) : Outputs(problem.host()) {
 Outputs::Output Outputs::create(const Value& choice) const {
   const std::size_t fields = host_->fields.size();
   auto plugin = std::make_shared<const Instance<weald_output_calls>>(*host_, choice);
-  return {std::move(plugin), Trigger(&choice), host_->fields.size() > fields};
+  return {std::move(plugin), Trigger(choice), host_->fields.size() > fields};
 }
 
 Outputs Outputs::revised(const Value& choices, std::int64_t step) const {
@@ -40,7 +40,7 @@ Outputs Outputs::revised(const Value& choices, std::int64_t step) const {
   for (const Value& choice : choices) {
     const auto kept = std::ranges::find_if(outputs_, [&](auto& it) { return serves(it, choice); });
     Output& output = result.outputs_.emplace_back(kept != outputs_.end() ? *kept : create(choice));
-    output.trigger.reschedule(&choice);
+    output.trigger.reschedule(choice);
     if (kept != outputs_.end()) continue;
     output.plugin->rebuild();
     output.plugin->call(&weald_output_calls::rewind, step);

@@ -1,5 +1,6 @@
 #include "run/problem.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iomanip>
 #include <utility>
@@ -25,15 +26,31 @@ std::vector<std::string> names_of(const Fields& fields) {
   return names;
 }
 
-std::optional<Carriage> carriage_of(const Value& exchange, Journal& journal) {
-  const auto index = std::ranges::find(carriage_names, exchange.text()) - carriage_names.begin();
-  if (index == std::ssize(carriage_names)) return std::nullopt;
-  const auto method = static_cast<Carriage>(index);
-  if (loss::is_watching() && (method == Carriage::one_sided || method == Carriage::shared_memory)) {
-    journal.warn(concat(exchange.where(), ": ULFM cannot repair the windows that ", exchange.text(),
-                        " needs, so this run uses pairwise."));
+/// Why a run cannot use a method, or nothing if it can.
+std::string_view obstacle_to(Carriage method, int teams) {
+  const bool has_window = method == Carriage::one_sided || method == Carriage::shared_memory;
+  if (has_window && loss::is_watching()) return "ULFM cannot repair its windows";
+  // Open MPI 4 names a window's file after its communicator's number, which teams have in common.
+  if (method == Carriage::one_sided && teams > 1) return "MPI may mix up the teams' windows";
+  return {};
+}
+
+std::vector<Carriage> carriages_of(const Value& exchange, int teams, Journal& journal) {
+  const bool is_named = std::ranges::count(carriage_names, exchange.text()) > 0;
+  std::vector<Carriage> methods;
+  for (std::size_t index = 0; index < carriage_names.size(); ++index) {
+    if (is_named && carriage_names[index] != exchange.text()) continue;
+    const auto method = static_cast<Carriage>(index);
+    const std::string_view obstacle = obstacle_to(method, teams);
+    if (obstacle.empty()) {
+      methods.push_back(method);
+    } else if (is_named) {
+      journal.warn(concat(exchange.where(), ": pairwise takes the place of ", exchange.text(),
+                          ", since ", obstacle, "."));
+      methods.push_back(Carriage::pairwise);
+    }
   }
-  return method;
+  return methods;
 }
 
 // The physics records that series itself, and cannot see the outputs' names.
@@ -57,7 +74,7 @@ Problem::Problem(const World& world, const Request& request, Journal& journal)
       derived_fields_(host_, source(), root().find("fields")),
       time_(TimeLimits::read(root(), is_steady())),
       identity_(host_, root(), request.overrides) {
-  world.set_carriage(carriage_of(root()["parallel"]["exchange"], journal));
+  world.set_carriages(carriages_of(root()["parallel"]["exchange"], policy().teams, journal));
   host_.planned_ranks = request.recovery ? 0 : request.ranks.value_or(0);
   host_.local_store.is_confined = is_confined_;
   host_.local_store.checks_places = !request.recovery && !request.folder.empty();

@@ -152,7 +152,19 @@ void Progress::end(const std::string& status, const std::string& reason) {
   });
 }
 
+void Progress::check_carriage() {
+  const Carriage first = host_.world.carriages().front();
+  const double paired = host_.world.effort().usage().exchanges[index_of(Carriage::pairwise)];
+  if (first == Carriage::pairwise || paired == 0 || std::exchange(has_warned_of_window_, true)) {
+    return;
+  }
+  host_.journal.warn(
+      concat("parallel.exchange: pairwise takes the place of ", carriage_names[index_of(first)],
+             ", since /dev/shm lacks the room for its window, or MPI has refused one."));
+}
+
 void Progress::report_timers() {
+  check_carriage();
   host_.journal.event("timers", {{"step", clock_.step()},
                                  {"tree", host_.timers.tree()},
                                  {"kernels", host_.timers.kernels()},

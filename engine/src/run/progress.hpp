@@ -49,6 +49,8 @@ public:
 
 private:
   void announce(std::string_view type, Json fields);
+  /// Warns, once, if the method of gather-scatter that the case names has had to give way.
+  void check_carriage();
   void report_timers();
   void measure_memory();
 
@@ -65,6 +67,7 @@ private:
   double peak_bytes_ = 0;
   bool has_warned_ = false;
   bool has_warned_of_growth_ = false;
+  bool has_warned_of_window_ = false;
 };
 
 }  // namespace weald::engine

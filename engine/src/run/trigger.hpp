@@ -10,12 +10,12 @@ namespace weald::engine {
 
 class Trigger {
 public:
-  /// Never fires if `options` is null or has no `every`.
-  explicit Trigger(const Value* options) { reschedule(options); }
+  /// Never fires if `options` has no `every`.
+  explicit Trigger(const Value& options) { reschedule(options); }
 
-  void reschedule(const Value* options) {
+  void reschedule(const Value& options) {
     schedule_.reset();
-    if (options != nullptr && options->has("every")) schedule_ = options->schedule("every");
+    if (options.has("every")) schedule_ = options.schedule("every");
   }
 
   void default_to(const Schedule& schedule) {

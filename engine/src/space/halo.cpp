@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "parallel/carriers.hpp"
+
 namespace weald::engine {
 namespace {
 
@@ -20,23 +22,30 @@ Halo::Halo(const World& world, std::vector<Sharer> sharers)
     : world_(&world), sharers_(std::move(sharers)) {
   for (const Sharer& sharer : sharers_) {
     shared_nodes_.insert(shared_nodes_.end(), sharer.nodes.begin(), sharer.nodes.end());
-    route_.ranks.push_back(sharer.rank);
-    route_.starts.push_back(shared_nodes_.size());
   }
   std::ranges::sort(shared_nodes_);
   shared_nodes_.erase(std::unique(shared_nodes_.begin(), shared_nodes_.end()), shared_nodes_.end());
 }
 
+Route Halo::route() const {
+  Route route;
+  for (const Sharer& sharer : sharers_) {
+    route.ranks.push_back(sharer.rank);
+    route.starts.push_back(route.starts.back() + sharer.nodes.size());
+  }
+  return route;
+}
+
 void Halo::choose_carrier(std::size_t width) const {
   // A trial costs as much as some hundred exchanges, so only a halo that lasts gets one.
   constexpr std::int64_t exchanges_before_trial = 2000;
-  const std::optional<Carriage> chosen = world_->carriage();
-  if (!carrier_) carrier_ = Carrier::create(chosen.value_or(Carriage::pairwise), *world_, route_);
-  if (!chosen && ++exchanges_ == exchanges_before_trial) {
-    carrier_ = fastest_carrier(*world_, route_, width);
+  const std::vector<Carriage>& methods = world_->carriages();
+  if (!carrier_) carrier_ = make_carrier(methods.front(), *world_, route());
+  if (methods.size() > 1 && ++exchanges_ == exchanges_before_trial) {
+    carrier_ = fastest_carrier(*world_, route(), width);
   }
-  while (!carrier_->reserve(width)) carrier_ = Carrier::create(Carriage::pairwise, *world_, route_);
-  ++world_->effort().usage().exchanges[static_cast<std::size_t>(carrier_->method())];
+  while (!carrier_->reserve(width)) carrier_ = make_pairwise(*world_, route());
+  ++world_->effort().usage().exchanges[index_of(carrier_->method())];
 }
 
 template <class T>

@@ -44,6 +44,7 @@ public:
   }
 
 private:
+  Route route() const;
   void choose_carrier(std::size_t width) const;
   template <class T, class Combine>
   void combine_in_rank_order(std::span<T* const> columns, T identity, Combine combine) const;
@@ -51,7 +52,6 @@ private:
   const World* world_ = nullptr;
   std::vector<Sharer> sharers_;
   std::vector<std::int32_t> shared_nodes_;
-  Route route_;
   mutable std::unique_ptr<Carrier> carrier_;
   mutable std::int64_t exchanges_ = 0;
   mutable std::vector<std::byte> own_;

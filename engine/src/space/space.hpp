@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <span>
 #include <vector>
@@ -88,20 +89,30 @@ public:
   }
 
   /// Runs `work(sweep, batch)` on every batch for each of `sweeps`, and sums the shared nodes of
-  /// `columns` while the batches that touch none are being worked on.
+  /// `columns` while the batches that touch none are being worked on. If `work` throws, the
+  /// exchange still takes place: one that was left half done would hang or mislead the next.
   template <class T, class Work>
   void overlap(std::span<T* const> columns, int sweeps, Work work) const {
+    std::exception_ptr failure;
+    const auto attempt = [&](int sweep, int batch) {
+      try {
+        if (!failure) work(sweep, batch);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    };
     for (int sweep = 0; sweep < sweeps; ++sweep) {
-      for (int batch = 0; batch < batches().halo_count(); ++batch) work(sweep, batch);
+      for (int batch = 0; batch < batches().halo_count(); ++batch) attempt(sweep, batch);
     }
     halo_.start(columns);
     for (int sweep = 0; sweep < sweeps; ++sweep) {
       for (int batch = batches().halo_count(); batch < batches().size(); ++batch) {
-        work(sweep, batch);
+        attempt(sweep, batch);
         if (batch % 64 == 63) halo_.progress();
       }
     }
     halo_.finish(columns);
+    if (failure) std::rethrow_exception(failure);
   }
 
 private:

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "state/manifest.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 

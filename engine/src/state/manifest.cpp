@@ -7,17 +7,10 @@
 #include <ranges>
 #include <string_view>
 
-// Compiled here, it gets the build's instruction set.
-#define XXH_INLINE_ALL
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // falsely, in GCC 12's AVX-512 header
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#include <xxhash.h>
-#pragma GCC diagnostic pop
-
 #include <weald/error.hpp>
 
 #include "mesh/leaf.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {
@@ -28,7 +21,6 @@ static_assert(std::endian::native == std::endian::little, "snapshots are little-
 
 // The text begins with the checksum of all that follows this opening.
 constexpr std::string_view opening = "{\n  \"checksum\": \"";
-constexpr std::size_t hash_digits = 16;
 
 std::string checksum_of(std::string_view text) {
   const std::string_view rest = text.substr(std::min(text.size(), opening.size() + hash_digits));
@@ -91,27 +83,6 @@ void expect_sound_layout(const Manifest& manifest) {
 }
 
 }  // namespace
-
-std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
-std::uint64_t hash_records(std::span<const std::byte> records, std::uint64_t record_bytes,
-                           std::int64_t first) {
-  std::uint64_t sum = 0;
-  for (std::size_t offset = 0; offset < records.size(); offset += record_bytes) {
-    sum += hash_bytes(records.subspan(offset, record_bytes), first++);
-  }
-  return sum;
-}
-
-std::string hexadecimal(std::uint64_t hash) {
-  std::string text(hash_digits, '0');
-  for (auto digit = text.rbegin(); digit != text.rend(); ++digit, hash /= 16) {
-    *digit = "0123456789abcdef"[hash % 16];
-  }
-  return text;
-}
 
 std::string Manifest::text() const {
   Json json{{"checksum", hexadecimal(0)},

@@ -65,6 +65,13 @@ std::int64_t Registry::unknowns() const {
                             : space_->node_cuts().back();
 }
 
+std::size_t Registry::values_per_element() const {
+  std::size_t values = 0;
+  for (const VectorItem& item : vectors) values += item.count * space_->mesh().nodes_per_element();
+  for (const BlockItem& item : blocks) values += item.count;
+  return values;
+}
+
 double* Registry::add_scalars(const weald_item& item) {
   return scalars.emplace_back(admit(item, std::vector<double>(item.count))).values.data();
 }

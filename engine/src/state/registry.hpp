@@ -62,6 +62,8 @@ public:
   bool needs_continuous_space() const { return !is_discontinuous() || !vectors.empty(); }
   /// Of one scalar field, on all ranks.
   std::int64_t unknowns() const;
+  /// Those that a snapshot has of every element.
+  std::size_t values_per_element() const;
 
   /// Null until the first move.
   const Space::Pointer& space() const { return space_; }

@@ -8,6 +8,7 @@
 #include "space/element_access.hpp"
 #include "state/degree_change.hpp"
 #include "state/discontinuous.hpp"
+#include "state/hash.hpp"
 
 namespace weald::engine {
 namespace {

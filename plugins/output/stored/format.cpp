@@ -127,6 +127,10 @@ weald::Bytes Block::add_plain(const weald::Patch& patch, int components, const d
   for (int c = 0; c < components; ++c) {
     chunks.emplace_back(weald::Coder::copy_of(patch, values + c * patch.value_count));
   }
+  return rows_of(patch, components, values);
+}
+
+weald::Bytes rows_of(const weald::Patch& patch, int components, const double* values) {
   weald::Bytes bytes(components * patch.bytes());
   basics::interleave(values, components, patch.value_count,
                      reinterpret_cast<double*>(bytes.data()));

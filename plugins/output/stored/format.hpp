@@ -74,6 +74,9 @@ struct Box {
   double longest_side() const;
 };
 
+/// From [component][element][node] to [element][node][component].
+weald::Bytes rows_of(const weald::Patch& patch, int components, const double* values);
+
 /// Consecutive elements, which decode without the others.
 struct Block {
   std::int64_t first = 0;
