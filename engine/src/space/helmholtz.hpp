@@ -60,7 +60,7 @@ private:
     std::shared_ptr<const HelmholtzForm> form;
     std::vector<std::int32_t> fixed_nodes;
     std::vector<std::int32_t> fixed_before;  // how many precede each block of the schedule
-    std::optional<SlidingNodes> sliding;  // on every rank, or on none
+    std::optional<SlidingNodes> sliding;     // on every rank, or on none
     std::tuple<std::optional<HelmholtzElements<double>>, std::optional<HelmholtzElements<float>>>
         elements;
   };

@@ -40,7 +40,8 @@ struct Shuffle {
     const Lanes from = std::bit_cast<Lanes>(words) >> shifts;
 #ifdef __clang__
     V result{};
-    for (int lane = 0; lane < lanes_of<V>; ++lane) result[lane] = values[from[lane] & (lanes_of<V> - 1)];
+    for (int lane = 0; lane < lanes_of<V>; ++lane)
+      result[lane] = values[from[lane] & (lanes_of<V> - 1)];
     return result;
 #else
     return __builtin_shuffle(values, from);
@@ -74,10 +75,12 @@ public:
   template <class V>
   void scatter_add(std::size_t group, const V* __restrict values,
                    ScalarOf<V>* __restrict vector) const {
-    for_each(scatters_, starts_[group].scatter, starts_[group + 1].scatter, vector, [&](Shuffle it) {
-      const V old = load<V>(vector + it.block);
-      store(vector + it.block, select_lanes(it.targets, old + it.permuted(values[it.position]), old));
-    });
+    for_each(scatters_, starts_[group].scatter, starts_[group + 1].scatter, vector,
+             [&](Shuffle it) {
+               const V old = load<V>(vector + it.block);
+               store(vector + it.block,
+                     select_lanes(it.targets, old + it.permuted(values[it.position]), old));
+             });
   }
 
   /// Those whose nodes lie in too many blocks.
@@ -92,8 +95,9 @@ private:
 
   /// The blocks of other families have seldom stayed in the cache, so this asks for them ahead.
   template <class Visit>
-  [[gnu::always_inline]] static void for_each(const std::vector<Shuffle>& shuffles, std::size_t first,
-                       std::size_t last, const auto* vector, Visit visit) {
+  [[gnu::always_inline]] static void for_each(const std::vector<Shuffle>& shuffles,
+                                              std::size_t first, std::size_t last,
+                                              const auto* vector, Visit visit) {
     const Shuffle* const end = shuffles.data() + last;
     for (const Shuffle* it = shuffles.data() + first; it != end; ++it) {
       __builtin_prefetch(vector + it[lookahead].block);

@@ -8,7 +8,17 @@ from typing import Annotated
 import typer
 
 from weald import __version__
-from weald.cli import asking, exporting, new, reporting, running, serving, steering, sweeping, tuning
+from weald.cli import (
+    asking,
+    exporting,
+    new,
+    reporting,
+    running,
+    serving,
+    steering,
+    sweeping,
+    tuning,
+)
 from weald.cli.completion import VARIABLE, enable
 from weald.cli.setting_up import completion, doctor
 from weald.cli.usage import complete_help
