@@ -1,11 +1,3 @@
-<<<<<<< HEAD
-=======
-find_package(yaml-cpp 0.7 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser>=2.3)
-
->>>>>>> 018aeeb (wip)
 add_library(weald_case STATIC
   case.cpp
   case_declaration.cpp
