@@ -56,6 +56,7 @@ endif()
 
 add_subdirectory(engine)
 add_subdirectory(plugins)
+add_subdirectory(tools/conformance)
 add_subdirectory(tools/fields)
 include(WealdInstall)
 if(WEALD_TESTS)

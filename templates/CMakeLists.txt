@@ -1,5 +1,6 @@
 # cmake -S . -B build && cmake --build build
 # weald run case.yaml --plugin-path build -n 2
+# weald test-plugin my-plugin --plugin-path build
 cmake_minimum_required(VERSION 3.22)
 project(my-plugin LANGUAGES CXX)
 

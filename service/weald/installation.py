@@ -54,6 +54,10 @@ class Installation:
         return self._part("lib/weald/plugins")
 
     @property
+    def conformance_plugins(self) -> Path:
+        return self._part("lib/weald/conformance")
+
+    @property
     def headers(self) -> Path:
         return self._part("include/weald")
 

@@ -28,13 +28,20 @@ public:
               "A field file of another run, on any mesh that covers this one. It gives each field "
               "that has no value in the case.")
         .optional();
+    initial.plugin("reader", "What reads that file, if it is not one of `hdf5`.", "reader")
+        .optional();
   }
 
   /// Without `from`, it has no fields.
   [[gnu::cold]] StoredState(const Options& initial, const Context& context)
       : initial_(initial), context_(context) {
-    if (!initial.has("from")) return;
-    reader_ = std::make_unique<Plugged>(initial["from"].parse_plugin("reader", ""), context);
+    if (!initial.has("from")) {
+      if (initial.has("reader")) initial["reader"].fail("name the file to read with \"from\".");
+      return;
+    }
+    reader_ = std::make_unique<Plugged>(
+        initial.has("reader") ? initial["reader"] : initial["from"].parse_plugin("reader", ""),
+        context);
     auto contents = detail::blank<weald_contents>();
     check(reader_->calls().open(reader_->self(), initial.text("from").c_str(), &contents));
     if (contents.dimension > context.mesh().dimension()) {

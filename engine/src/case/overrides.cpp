@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <weald/suggest.hpp>
+#include <weald/text.hpp>
 
 #include "case/formula.hpp"
 #include "case/input_errors.hpp"

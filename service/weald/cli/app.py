@@ -17,6 +17,7 @@ from weald.cli import (
     serving,
     steering,
     sweeping,
+    testing,
     tuning,
 )
 from weald.cli.completion import VARIABLE, enable
@@ -45,6 +46,7 @@ app.command()(reporting.report)
 app.command()(serving.serve)
 app.command()(serving.submit)
 app.add_typer(new.app, name="new")
+app.command("test-plugin")(testing.conform)
 app.command()(doctor)
 app.command()(completion)
 complete_help(app)

@@ -62,3 +62,4 @@ def plugin(
     print(f"Wrote {', '.join(file.name for file in files)} in {folder}. To build and run it:")
     print(f"  cmake -S {source} -B {build} && cmake --build {build}")
     print(f"  weald run {example} --plugin-path {build}")
+    print(f"  weald test-plugin {name} --plugin-path {build}")

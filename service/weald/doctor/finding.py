@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal
 
-_MARGIN = " " * 21
+_MARGIN = " " * 23
 _WIDTH = 100
 
 
