@@ -22,8 +22,9 @@ PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-c
 PYTEST := WEALD=$(WEALD) $(VENV)/bin/python -m pytest
 INSTALL := $(if $(filter yes,$(INSTALL_PACKAGES)),scripts/install_packages.sh,:)
 
-CXX_SOURCES = $(shell find engine plugins templates tests tools -type f \
+CXX_SOURCES = $(shell find engine plugins templates tests tools -type f -not -path 'tests/sdk/v*' \
   \( -name '*.[ch]' -o -name '*.[ch]pp' \))
+REFERENCES := docs/plugins.md docs/keys.md docs/sdk-reference.md
 PYTHON_SOURCES := service scripts tests
 TYPED_SOURCES := service scripts $(wildcard tests/benchmarks/*.py)
 CORES = $$($(VENV)/bin/python -c \
@@ -49,12 +50,12 @@ run: engine ## Run the adaptive Taylor-Green vortex on all cores
 test: build $(VENV)/.test ## Run all but the slow tests
 	ctest --test-dir $(BUILD) --output-on-failure
 	$(PYTEST) -n $$(($(JOBS) + 1)) --dist worksteal -m 'not slow' \
-	  tests/install tests/cluster tests/server tests/manual tests/service tests/cases
+	  tests/install tests/sdk tests/cluster tests/server tests/manual tests/service tests/cases
 
 tools: lint-packages $(VENV)/.lint $(VENV)/.test ## Install all that lint and test need
 
 validate: build $(VENV)/.test validate-flows ## Run the slow tests
-	$(PYTEST) -m slow tests/install tests/service tests/cases
+	$(PYTEST) -m slow tests/install tests/sdk tests/service tests/cases
 
 bench: bench-engine bench-meshes bench-scaling bench-solvers ## Measure speed and memory
 
@@ -84,7 +85,7 @@ lint-python: $(VENV)/.lint ## The part of lint that needs no build
 lint-cpp: lint-packages engine ## The rest of lint
 	@echo clang-format-19 --dry-run && clang-format-19 --dry-run --Werror $(CXX_SOURCES)
 	$(VENV)/bin/python scripts/check_boundaries.py . $(BUILD)
-	$(VENV)/bin/python scripts/reference.py --check $(WEALD) docs/plugins.md docs/keys.md
+	$(VENV)/bin/python scripts/reference.py --check $(WEALD) $(REFERENCES)
 	cmake --preset lint -B $(BUILD)/lint >/dev/null
 	run-clang-tidy-19 -p $(BUILD)/lint -j $(JOBS) -quiet -clang-tidy-binary clang-tidy-19 \
 	  -config-file .clang-tidy
@@ -95,7 +96,7 @@ format: lint-packages $(VENV)/.lint ## Format all source
 	$(VENV)/bin/ruff format $(PYTHON_SOURCES)
 
 docs: engine ## Write the reference pages from the declarations
-	$(VENV)/bin/python scripts/reference.py $(WEALD) docs/plugins.md docs/keys.md
+	$(VENV)/bin/python scripts/reference.py $(WEALD) $(REFERENCES)
 
 clean: ## Remove the build and its Python environment; runs/ stays
 	rm -rf $(BUILD) build-wheel .mypy_cache .pytest_cache .ruff_cache

@@ -1,4 +1,4 @@
-"""Writes the reference pages of a case from the declarations of its options, or checks them."""
+"""Writes the reference pages from the declarations of options and of the SDK, or checks them."""
 
 import argparse
 import json
@@ -6,11 +6,13 @@ import os
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sdk_outline import outline_of
 from weald.catalog import OptionRow, by_kind, option_rows
 
 _PLUGINS = """\
@@ -31,6 +33,16 @@ _KEYS = """\
 These are the keys that a [case](cases.md) has whatever its plugins. Where a value is a plugin,
 [Plugins](plugins.md) has its options. A name in italics labels one form that a value may take, and
 is not a key.
+"""
+
+_SDK = """\
+# The SDK's classes
+
+<!-- `make docs` writes this page from the headers. -->
+
+These are the declarations that [version 1](sdk.md#the-promise) keeps, by header. All are in the
+namespace `weald`, and those of `ader/` in `weald::ader`. [Writing a plugin](sdk.md) shows how they
+fit together. For C, the headers in `weald/abi/` are the reference.
 """
 
 
@@ -65,7 +77,26 @@ def keys_page(weald: Path) -> Iterator[str]:
             yield from _table([replace(row, depth=row.depth - 1) for row in inner])
 
 
-PAGES = {"plugins.md": plugins_page, "keys.md": keys_page}
+def sdk_page(weald: Path) -> Iterator[str]:
+    root = weald.resolve().parents[1] / "include/weald"
+    outlines = {
+        path.relative_to(root).as_posix(): outline_of(path.read_text("utf-8"))
+        for pattern in ("kinds/*.hpp", "*.hpp", "ader/*.hpp")
+        for path in sorted(root.glob(pattern))
+    }
+    public = {name: it for name, it in outlines.items() if it.declarations and not it.is_internal}
+    yield _SDK
+    yield textwrap.fill(
+        ", ".join(f"[`{name}`](#{re.sub('[./]', '', name)})" for name in public), 160
+    )
+    for name, outline in public.items():
+        yield f"\n## `{name}`\n"
+        if outline.introduction:
+            yield f"{outline.introduction}\n"
+        yield f"```cpp\n{outline.declarations}\n```"
+
+
+PAGES = {"plugins.md": plugins_page, "keys.md": keys_page, "sdk-reference.md": sdk_page}
 
 
 def _ask(*command: str | Path) -> Any:

@@ -55,8 +55,9 @@ private:
       for (const double unit : {1.0, 1e-100, 1e100}) {
         Values values(patch.value_count);
         for (std::size_t i = 0; i < values.size(); ++i) {
-          values[i] = unit * (signal.offset + signal.wave * std::sin(0.05 * static_cast<double>(i)) +
-                              signal.noise * conformance::random_number(0, i));
+          values[i] =
+              unit * (signal.offset + signal.wave * std::sin(0.05 * static_cast<double>(i)) +
+                      signal.noise * conformance::random_number(0, i));
         }
         if (!encoder_.is_lossy() && unit != 1) add_special_values(values);
         for (const double share : {1e-1, 1e-6}) round_trip(patch, values, share * unit, flaws);
@@ -95,8 +96,8 @@ private:
   }
 
   /// Any values will do, and so will a refusal. A crash or another error ends the run.
-  void decode_damaged(const weald::Patch& patch, const weald::Bytes& whole, std::size_t coarse_count,
-                      Values& decoded) const {
+  void decode_damaged(const weald::Patch& patch, const weald::Bytes& whole,
+                      std::size_t coarse_count, Values& decoded) const {
     for (std::size_t trial = 0; trial < 6; ++trial) {
       weald::Bytes bytes = whole;
       const std::size_t place = basics::random_bits(trial + whole.size()) % whole.size();

@@ -45,7 +45,8 @@ private:
   Sums sums_of(const weald::Field& field) const {
     const weald::Mesh mesh = context_.mesh();
     const weald::World world = context_.world();
-    const std::size_t width = static_cast<std::size_t>(field.components()) * mesh.nodes_per_element();
+    const std::size_t width =
+        static_cast<std::size_t>(field.components()) * mesh.nodes_per_element();
     std::vector<double> values(width);
     Sums sums;
     world.together([&] {
@@ -53,7 +54,8 @@ private:
         field.values(element, values.data());
         for (std::size_t i = 0; i < width; ++i) {
           sums.squares += values[i] * values[i];
-          sums.weighted += values[i] * conformance::random_number(mesh.first_element() + element, i);
+          sums.weighted +=
+              values[i] * conformance::random_number(mesh.first_element() + element, i);
         }
       }
     });

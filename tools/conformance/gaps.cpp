@@ -19,7 +19,8 @@ public:
     const int ranks = world_.size();
     std::vector<std::int64_t> cuts(ranks + 1, load.global_count);
     cuts[0] = 0;
-    for (int rank = 1; rank < ranks; ++rank) cuts[rank] = load.global_count * (rank / 2) / (ranks / 2);
+    for (int rank = 1; rank < ranks; ++rank)
+      cuts[rank] = load.global_count * (rank / 2) / (ranks / 2);
     return cuts;
   }
 

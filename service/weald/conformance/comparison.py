@@ -40,5 +40,7 @@ def _numbers(result: Document) -> dict[str, float]:
     for key, value in result.items():
         items = enumerate(value) if isinstance(value, list) else [(None, value)]
         for index, item in items:
-            numbers[key if index is None else f"{key}[{index}]"] = math.nan if item is None else item
+            numbers[key if index is None else f"{key}[{index}]"] = (
+                math.nan if item is None else item
+            )
     return numbers

@@ -26,7 +26,9 @@ _CLAUSES = {
         "it is a linear map, unless assess() says otherwise",
         "Make it linear, or call Traits::not_linear in assess().",
     ),
-    "sign": Clause(0, "x . M x is positive, if it is symmetric", "Check its signs and its damping."),
+    "sign": Clause(
+        0, "x . M x is positive, if it is symmetric", "Check its signs and its damping."
+    ),
     "repetition": Clause(
         0,
         "the same input gives the same bits",

@@ -69,7 +69,9 @@ def prepare(
         raise WealdError(f"{error}{advice}", error.code) from None
     choice = next((it for it in choices_in(expanded, kind) if it.get("type") == name), None)
     if choice is None:
-        raise WealdError(f"{source} does not choose the {kind} {name}. Give one that does, by --case.")
+        raise WealdError(
+            f"{source} does not choose the {kind} {name}. Give one that does, by --case."
+        )
     if kind in PORTABLE_KINDS:
         source, overrides = write_flow(scratch / "flow.yaml", kind, choice), ()
         expanded = engine.document("expand", source, overrides, settings)
