@@ -12,7 +12,7 @@ BUILD_PACKAGES := build-essential cmake ninja-build ccache python3-venv trilinos
   libboost-filesystem-dev libboost-test-dev libopenmpi-dev openmpi-bin libmuparser-dev \
   libxxhash-dev libisal-dev libeigen3-dev libhypre-dev libtbb-dev pkg-config libptscotch-dev \
   libscotch-dev libhdf5-openmpi-dev libzfp-dev libzstd-dev
-LINT_PACKAGES := clang-format-19 clang-tidy-19
+LINT_PACKAGES := clang-19 clang-format-19 clang-tidy-19
 
 VENV := $(BUILD)/venv
 WEALD := $(BUILD)/bin/weald
@@ -47,7 +47,7 @@ run: engine ## Run the adaptive Taylor-Green vortex on all cores
 	$(WEALD) run configs/taylor-green-adaptive.yaml -n $(CORES)
 
 # A test spends part of its time waiting, so there is one more worker than cores.
-test: build $(VENV)/.test ## Run all but the slow tests
+test: build lint-packages $(VENV)/.test ## Run all but the slow tests
 	ctest --test-dir $(BUILD) --output-on-failure
 	$(PYTEST) -n $$(($(JOBS) + 1)) --dist worksteal -m 'not slow' \
 	  tests/install tests/sdk tests/cluster tests/server tests/manual tests/service tests/cases

@@ -49,7 +49,7 @@ def check_include_paths(root: Path, build: Path) -> Iterator[str]:
 
 def check_public_sources(root: Path) -> Iterator[str]:
     """Nothing that a stranger's plugin could be made of includes the engine's sources."""
-    for folder in ("plugins", "templates", "engine/include"):
+    for folder in ("plugins", "templates", "engine/include", "tools/conformance"):
         for source in _sources(root / folder):
             for place, header in _private_includes(root, source):
                 yield f"{place}: includes engine/src/{header}, which is not part of the SDK"

@@ -33,6 +33,7 @@ set_tests_properties(unit unit-on-three-ranks PROPERTIES ENVIRONMENT "${any_mach
 set(WEALD_PLUGIN_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 weald_add_plugin(physics-laplacian benchmarks/laplacian.cpp)
 weald_add_plugin(physics-flops benchmarks/flops.cpp)
+weald_add_plugin(output-careless plugins/careless.cpp)
 weald_add_plugin(output-mishap plugins/mishap.cpp)
 weald_add_plugin(output-faulty-kernel plugins/faulty_kernel.cpp)
 weald_add_plugin(output-specials plugins/specials.cpp)
@@ -56,7 +57,7 @@ add_executable(partitions EXCLUDE_FROM_ALL benchmarks/partitions.cpp)
 set_target_properties(partitions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(partitions PRIVATE weald_engine)
 
-# Only so that clang-tidy sees the templates. tests/cases builds them as a user would.
+# Only so that clang-tidy sees the templates. tests/sdk builds them as a user would.
 file(GLOB templates RELATIVE ${PROJECT_SOURCE_DIR}/templates ../templates/*/plugin.cpp)
 foreach(source ${templates})
   cmake_path(GET source PARENT_PATH kind)

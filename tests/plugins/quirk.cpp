@@ -12,7 +12,7 @@ public:
     schema.summary("Divides by the diagonal, and warns of how many ranks it runs on.");
     schema
         .choice("is", "Its flaw. It owns up only to being varying.",
-                {"sound", "lopsided", "negative", "blind", "varying"})
+                {"sound", "skewed", "lopsided", "negative", "blind", "varying"})
         .otherwise("sound");
   }
 
@@ -31,6 +31,7 @@ public:
     correction.assign_product(factors_, residual);
     if (flaw_ == "negative") correction.scale(-1);
     if (flaw_ == "varying") correction.scale(++calls_ % 3 + 1);
+    if (flaw_ == "skewed") skew(correction);
     if (flaw_ != "lopsided" && flaw_ != "blind") return;
     {
       const auto z = correction.write();
@@ -45,6 +46,16 @@ public:
   }
 
 private:
+  /// Slightly, so that GMRES still converges.
+  void skew(weald::Vector& correction) const {
+    weald::with_precision(correction.precision(), [&](auto zero) {
+      const auto z = correction.write<decltype(zero)>();
+      for (std::size_t i = 0; i + 1 < correction.layout().owned; ++i) z[i] += z[i + 1] / 8;
+    });
+    correction.share_owned();
+    op_.constrain(correction);
+  }
+
   weald::Operator op_;
   std::string flaw_;
   weald::Vector factors_;
