@@ -22,4 +22,9 @@ constexpr std::uint64_t random_bits(std::uint64_t index) {
   return split_mix(index * split_mix_step);
 }
 
+/// The same, in [-1, 1).
+constexpr double random_number(std::uint64_t index) {
+  return static_cast<double>(random_bits(index) >> 11) * 0x1p-52 - 1;
+}
+
 }  // namespace basics

@@ -48,10 +48,10 @@ public:
 private:
   /// Slightly, so that GMRES still converges.
   void skew(weald::Vector& correction) const {
-    weald::with_precision(correction.precision(), [&](auto zero) {
-      const auto z = correction.write<decltype(zero)>();
+    {
+      const auto z = correction.write();
       for (std::size_t i = 0; i + 1 < correction.layout().owned; ++i) z[i] += z[i + 1] / 8;
-    });
+    }
     correction.share_owned();
     op_.constrain(correction);
   }

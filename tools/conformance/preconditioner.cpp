@@ -16,7 +16,7 @@ using conformance::Flaws;
 class PreconditionerProbe final : public weald::Output {
 public:
   static void describe(weald::Schema& schema) {
-    schema.summary("Applies a preconditioner to random vectors, in both precisions.");
+    schema.summary("Applies a preconditioner to random vectors.");
     schema.plugin("of", "The preconditioner.", "preconditioner");
   }
 
@@ -25,10 +25,7 @@ public:
 
   void sample(std::int64_t /*step*/, double /*time*/) override {
     Flaws flaws({"symmetry", "linearity", "sign", "repetition", "shared nodes"});
-    for (const weald::Operator& op : conformance::systems_on(context_)) {
-      probe(op, flaws);
-      probe(op.coarsened(op.degree(), weald::Precision::single), flaws);
-    }
+    for (const weald::Operator& op : conformance::systems_on(context_)) probe(op, flaws);
     flaws.record(context_, name_);
   }
 

@@ -30,19 +30,17 @@ inline void reduce(const weald::Operator& op, weald::Vector& vector) {
 
 /// One that a solver could be given.
 inline weald::Vector random_residual(const weald::Operator& op, std::uint64_t seed) {
-  weald::Vector full = op.vector().similar(weald::Precision::full);
-  const weald::Layout layout = full.layout();
+  weald::Vector residual = op.vector();
+  const weald::Layout layout = residual.layout();
   {
-    const auto values = full.write();
+    const auto values = residual.write();
     for (int c = 0; c < layout.components; ++c) {
       for (std::size_t i = 0; i < layout.owned; ++i) {
         values.component(c)[i] = random_number(3 * seed + c, layout.first_node + i);
       }
     }
   }
-  full.share_owned();
-  weald::Vector residual = op.vector();
-  residual.assign(full);
+  residual.share_owned();
   reduce(op, residual);
   return residual;
 }
@@ -50,14 +48,12 @@ inline weald::Vector random_residual(const weald::Operator& op, std::uint64_t se
 /// The largest difference between two vectors on this rank, copies of other ranks' nodes included.
 inline double largest_difference(const weald::Vector& a, const weald::Vector& b) {
   double largest = 0;
-  weald::with_precision(a.precision(), [&](auto zero) {
-    const auto left = a.read<decltype(zero)>();
-    const auto right = b.read<decltype(zero)>();
+    const auto left = a.read();
+    const auto right = b.read();
     for (std::size_t i = 0; i < left.size(); ++i) {
       const double difference = std::abs(left[i] - right[i]);
       if (!(difference <= largest)) largest = std::isnan(difference) ? HUGE_VAL : difference;
-    }
-  });
+}
   return largest;
 }
 

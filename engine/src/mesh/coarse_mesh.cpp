@@ -178,9 +178,10 @@ void CoarseMesh::place_in_box(const Leaf& leaf, const std::vector<double>& point
     const int stride = power(n, d);
     for (int i = 0; i < n; ++i) {
       const double x = std::lerp(corners[0][d], corners[1 << d][d], in_tree(leaf, d, points[i]));
-      for (int first = i * stride; first < count; first += n * stride) {
-        std::fill_n(coordinates + first, stride, x);
-      }
+      std::fill_n(coordinates + i * stride, stride, x);
+    }
+    for (int done = n * stride; done < count; done *= 2) {
+      std::copy_n(coordinates, std::min(done, count - done), coordinates + done);
     }
   }
 }

@@ -11,20 +11,14 @@
 
 #include <weald/basis.hpp>
 
+#include "../../basics/split_mix.hpp"
+
 namespace smoothing {
 namespace {
 
 using weald::Vector;
 
 constexpr int krylov_steps = 12;
-
-/// In [-1, 1), by the finaliser of SplitMix64.
-double random_at(std::uint64_t index) {
-  std::uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15U;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-  return static_cast<double>((bits ^ bits >> 31) >> 11) * 0x1p-52 - 1;
-}
 
 /// Scaled so that every eigenvector has a like share, however much the diagonal varies.
 Vector random_residual(const weald::Operator& op, const Vector& inverse_diagonal) {
@@ -36,7 +30,7 @@ Vector random_residual(const weald::Operator& op, const Vector& inverse_diagonal
     const auto scales = inverse_diagonal.read<T>();
     for (int c = 0; c < layout.components; ++c) {
       for (std::size_t i = 0; i < layout.owned; ++i) {
-        const double random = random_at(c * layout.global_nodes + layout.first_node + i);
+        const double random = basics::random_number(c * layout.global_nodes + layout.first_node + i);
         values.component(c)[i] = static_cast<T>(random / std::sqrt(scales.component(c)[i]));
       }
     }

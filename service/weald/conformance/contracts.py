@@ -13,7 +13,7 @@ class Clause(NamedTuple):
     remedy: str
 
 
-# Single precision leaves flaws of about 1e-6, and a weak method magnifies them.
+# A method that works in single precision has flaws of about 1e-6, which a weak one magnifies.
 _ROUND_OFF = 1e-3
 _CLAUSES = {
     "symmetry": Clause(
