@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "case/catalog.hpp"
-#include "case/context.hpp"
+#include "case/plugin_choices.hpp"
 #include "plugin/instance.hpp"
 
 namespace fields {
@@ -16,14 +16,13 @@ stored::FieldFile::Codecs codecs_for(const std::filesystem::path& path,
         : catalog(engine::plugin_folders(paths)) {}
 
     engine::Catalog catalog;
-    engine::Context context{catalog, {}};
+    engine::PluginChoices choices{catalog, {}};
   };
   weald::detail::engine_api = &engine::engine_api();
   return [=, finder = std::shared_ptr<Finder>()](const std::string& name) mutable {
     if (!finder) finder = std::make_shared<Finder>(plugin_paths);
     const engine::Site site{{std::make_shared<engine::Source>(path.string(), "")}, "codec"};
-    const engine::Value& choice =
-        finder->context.parse_plugin(site, "codec", weald::json_string(name));
+    const engine::Value& choice = finder->choices.parse(site, "codec", weald::json_string(name));
     return weald::Coder(weald::Options(choice.handle()),
                         engine::load_plugin(finder->catalog, choice));
   };

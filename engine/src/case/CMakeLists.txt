@@ -2,7 +2,6 @@ add_library(weald_case STATIC
   case.cpp
   case_declaration.cpp
   catalog.cpp
-  context.cpp
   declaration.cpp
   definitions.cpp
   duration.cpp
@@ -15,6 +14,7 @@ add_library(weald_case STATIC
   location.cpp
   overrides.cpp
   parameters.cpp
+  plugin_choices.cpp
   read_yaml.cpp
   resilience_declaration.cpp
   save.cpp

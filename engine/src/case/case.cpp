@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "case/case_declaration.hpp"
-#include "case/context.hpp"
 #include "case/definitions.hpp"
 #include "case/overrides.hpp"
+#include "case/plugin_choices.hpp"
 #include "case/read_yaml.hpp"
 #include "case/save.hpp"
 #include "case/validator.hpp"
@@ -33,7 +33,7 @@ struct Case::State {
       : source(decode_source(path, read(path))),
         root(read_root(source, overrides, faults_of_reading)),
         has_overrides(!overrides.empty()),
-        context(catalog, fs::absolute(path).parent_path()) {}
+        choices(catalog, fs::absolute(path).parent_path()) {}
 
   Site site() const { return {root.location, ""}; }
 
@@ -62,7 +62,8 @@ struct Case::State {
   bool has_overrides;
   bool has_names = false;
   FunctionLoader loader;
-  Context context;
+  PluginChoices choices;
+  Context& context = choices.context();
   std::deque<Value> values;  // all that were handed out
   std::optional<std::vector<InputFile>> files;
 };

@@ -3,11 +3,8 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -25,8 +22,8 @@ struct MeshFacts {
 class Context {
 public:
   /// `folder` is the absolute path of the one that holds the case file.
-  Context(const Catalog& catalog, std::filesystem::path folder)
-      : catalog_(catalog), folder_(std::move(folder)) {}
+  Context(const Catalog& catalog, std::filesystem::path folder, PluginParser& plugin_parser)
+      : catalog_(catalog), folder_(std::move(folder)), plugin_parser_(plugin_parser) {}
 
   const Catalog& catalog() const { return catalog_; }
   const std::filesystem::path& folder() const { return folder_; }
@@ -40,18 +37,15 @@ public:
   bool is_confined() const { return is_confined_; }
   void confine() { is_confined_ = true; }
 
-  /// See `Value::parse_plugin`. Any thread may call it.
-  const Value& parse_plugin(const Site& site, const std::string& kind, const std::string& yaml);
+  PluginParser& plugin_parser() const { return plugin_parser_; }
 
 private:
   const Catalog& catalog_;
   std::filesystem::path folder_;
+  PluginParser& plugin_parser_;
   Parameters parameters_;
   std::optional<MeshFacts> mesh_;
   bool is_confined_ = false;
-
-  std::mutex mutex_;
-  std::map<std::tuple<std::string, std::string, std::string>, Value> parsed_;  // key, kind, YAML
 };
 
 }  // namespace weald::engine

@@ -8,7 +8,7 @@
 
 #include <weald/error.hpp>
 
-#include "case/location.hpp"
+#include "case/input_errors.hpp"
 
 namespace weald::engine {
 
@@ -34,7 +34,7 @@ public:
   /// Throws bad input, located at the expression.
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... message) const {
-    site().fail(concat(message...));
+    raise_keyed_fault(site(), concat(message...));
   }
 
   const Term& term() const;

@@ -57,4 +57,8 @@ void raise_fault(const Site& site, const std::string& message) {
   faults.raise();
 }
 
+void raise_keyed_fault(const Site& site, const std::string& message) {
+  raise_fault(site, site.key.empty() ? message : site.key + ": " + message);
+}
+
 }  // namespace weald::engine

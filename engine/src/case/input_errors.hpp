@@ -59,5 +59,7 @@ private:
 
 /// Throws `InputErrors` with this one fault.
 [[noreturn]] void raise_fault(const Site& site, const std::string& message);
+/// The same, reading "FILE:LINE:COLUMN: KEY: message".
+[[noreturn]] void raise_keyed_fault(const Site& site, const std::string& message);
 
 }  // namespace weald::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "case/input_errors.hpp"
+#include <weald/error.hpp>
 
 namespace weald::engine {
 namespace {
@@ -73,10 +73,6 @@ std::string Location::excerpt() const {
 
 std::string Site::key_of(std::string_view name) const {
   return key.empty() ? abridged(name) : key + "." + abridged(name);
-}
-
-void Site::fail(const std::string& message) const {
-  raise_fault(*this, key.empty() ? message : key + ": " + message);
 }
 
 std::string abridged(std::string_view text) {

@@ -38,8 +38,6 @@ struct Site {
 
   /// The key of the entry or item `name` of this value.
   std::string key_of(std::string_view name) const;
-  /// Throws `InputErrors` that reads "FILE:LINE:COLUMN: KEY: message".
-  [[noreturn]] void fail(const std::string& message) const;
 };
 
 /// `text`, cut short if it is too long for a message.

@@ -1,6 +1,7 @@
 #include "case/slips.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <string_view>
 
 #include <weald/error.hpp>
@@ -45,8 +46,7 @@ std::optional<Slip> find_unquoted_expression(const Location& line) {
                      "\". Put the whole expression in quotes.")};
 }
 
-}  // namespace
-
+/// The parser sometimes takes it for something else.
 std::optional<Slip> find_indenting_tab(const Location& location) {
   const std::string_view text = location.line_text();
   const std::size_t tab = text.find('\t');
@@ -54,6 +54,8 @@ std::optional<Slip> find_indenting_tab(const Location& location) {
   if (first == nowhere || tab > first || text[first] == '#') return std::nullopt;
   return Slip{{location.source, location.line, tab}, "YAML is indented with spaces, not tabs."};
 }
+
+}  // namespace
 
 Slip explain_syntax(const Location& location, const std::string& complaint) {
   if (location.source->text.starts_with("```")) {

@@ -1,7 +1,6 @@
 // The usual slips in typed YAML. The parser's own messages describe its state, not their cause.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "case/location.hpp"
@@ -15,9 +14,6 @@ struct Slip {
 
 /// The likeliest cause of the parser's `complaint` at `location`.
 Slip explain_syntax(const Location& location, const std::string& complaint);
-
-/// A tab that indents the line of `location`, which the parser sometimes takes for something else.
-std::optional<Slip> find_indenting_tab(const Location& location);
 
 /// What to add to a fault at `location` if a list there looks like `[0,5, 1]`, or else nothing.
 std::string decimal_comma_hint(const Location& location);

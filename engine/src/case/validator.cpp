@@ -255,7 +255,7 @@ std::nullopt_t Validator::refuse(const Node& node, const Site& site, const std::
 }
 
 Value Validator::make(Value::Content content, const Site& site) const {
-  return {std::move(content), site, context_};
+  return {std::move(content), site, context_.plugin_parser()};
 }
 
 void Validator::append(Value& container, std::optional<Value> item, const std::string& name) {

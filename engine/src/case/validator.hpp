@@ -25,7 +25,7 @@ struct InputFile {
 /// walk goes on. Whatever follows only from a reported fault is not reported.
 class Validator {
 public:
-  Validator(Context& context, FaultList& faults) : context_(context), faults_(faults) {}
+  Validator(const Context& context, FaultList& faults) : context_(context), faults_(faults) {}
 
   /// Nodes to take what the user leaves out from, the most binding first.
   using Defaults = std::vector<const Node*>;
@@ -94,7 +94,7 @@ private:
   std::shared_ptr<const Term> compile(const Node& node, const Site& site, bool of_fields);
   bool check_bounds(const Declaration& declaration, double value, const Site& site);
 
-  Context& context_;
+  const Context& context_;
   FaultList& faults_;
   std::vector<InputFile> files_;
   bool has_left_out_ = false;

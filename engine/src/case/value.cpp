@@ -6,7 +6,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "case/context.hpp"
 #include "case/term.hpp"
 
 namespace weald::engine {
@@ -37,8 +36,8 @@ std::vector<Item> each(const Value& list, const Getter& getter) {
 
 }  // namespace
 
-Value::Value(Content content, Site site, Context& context)
-    : content_(std::move(content)), site_(std::move(site)), context_(&context) {}
+Value::Value(Content content, Site site, PluginParser& parser)
+    : content_(std::move(content)), site_(std::move(site)), parser_(&parser) {}
 
 void Value::misread(std::string_view wanted) const {
   throw Error(Fault::defect, where(), ": ", site_.key, " was read as ", wanted,
@@ -121,7 +120,7 @@ std::vector<Expression> Value::expressions() const {
 }
 
 const Value& Value::parse_plugin(const std::string& kind, const std::string& yaml) const {
-  return context_->parse_plugin(site_, kind, yaml);
+  return parser_->parse(site_, kind, yaml);
 }
 
 Json Value::json() const {

@@ -14,12 +14,21 @@
 #include <weald/error.hpp>
 
 #include "case/expression.hpp"
-#include "case/location.hpp"
+#include "case/input_errors.hpp"
 #include "case/schedule.hpp"
 
 namespace weald::engine {
 
-class Context;
+class Value;
+
+/// Validates the choices of plugin that are made at run time, and owns the results.
+class PluginParser {
+public:
+  virtual ~PluginParser() = default;
+  /// Any thread may call it.
+  virtual const Value& parse(const Site& site, const std::string& kind,
+                             const std::string& yaml) = 0;
+};
 
 /// Its `Case` owns it. Reading an absent key, or a type other than the declared one, is a defect.
 class Value {
@@ -74,7 +83,7 @@ public:
   /// Throws `InputErrors`, as "FILE:LINE:COLUMN: KEY: message" above the line at fault.
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... message) const {
-    site_.fail(concat(message...));
+    raise_keyed_fault(site_, concat(message...));
   }
 
   /// Validates a choice of plugin made at run time, as if it stood here in the case, which owns
@@ -101,7 +110,7 @@ private:
   using Content =
       std::variant<List, Map, double, std::int64_t, bool, std::string, Path, Expression>;
 
-  Value(Content content, Site site, Context& context);
+  Value(Content content, Site site, PluginParser& parser);
 
   template <class Type>
   const Type& as(const char* type_name) const;
@@ -115,7 +124,7 @@ private:
   std::string kind_;
   bool is_default_ = false;
   Site site_;
-  Context* context_;
+  PluginParser* parser_;
 };
 
 }  // namespace weald::engine
