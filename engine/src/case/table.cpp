@@ -72,7 +72,7 @@ void describe_table(Schema& table) {
 }
 
 Callable read_table(const Value& options) {
-  const Csv file(options.text("path"), read_file(options.text("path")));
+  const Csv file = Csv::read(options.text("path"));
   const std::size_t argument = find_column(file, options["columns"].at(0));
   const std::size_t value = find_column(file, options["columns"].at(1));
   Table table;

@@ -1,10 +1,12 @@
 // A mesh from a Gmsh or Abaqus file. The root reads it, and sends the trees to the other ranks.
 #include <algorithm>
 #include <filesystem>
+#include <iomanip>
 
 #include <weald/file.hpp>
 #include <weald/weald.hpp>
 
+#include "../shared/tree_budget.hpp"
 #include "abaqus.hpp"
 #include "boundaries.hpp"
 #include "cracks.hpp"
@@ -15,6 +17,16 @@
 
 namespace mesh_file {
 namespace {
+
+/// What the file lists, and the trees, take several times its bytes.
+std::string read_if_it_fits(const std::filesystem::path& path) {
+  const double bytes = 4.0 * static_cast<double>(weald::File::open_to_read(path).size());
+  if (bytes == 0 || coarse::can_reserve(bytes)) return weald::read_file(path);
+  throw weald::Error(weald::Fault::bad_input, path.filename().string(),
+                     ": reading it needs at least ", std::setprecision(3), bytes / (1 << 30),
+                     " GiB of memory, which is more than a process may have here. Mesh more "
+                     "coarsely, and raise \"level\".");
+}
 
 /// By its content, whatever its name.
 void read_any_format(Scanner& file, Listing& listing) {
@@ -116,7 +128,7 @@ private:
     const std::filesystem::path path = options_.text("path");
     const std::string name = path.filename();
     const Warn warn = [&](const std::string& message) { context_.warn(name + ": " + message); };
-    Scanner file(name, blaming_path([&] { return weald::read_file(path); }));
+    Scanner file(name, blaming_path([&] { return read_if_it_fits(path); }));
     Listing listing(file);
     Trees trees;
     const Faces faces = blaming_path([&] {
