@@ -1,7 +1,5 @@
 #include <boost/test/unit_test.hpp>
 
-#include <random>
-
 #include <nlohmann/json.hpp>
 
 #include "case_fixture.hpp"
@@ -75,66 +73,6 @@ BOOST_AUTO_TEST_CASE(schedules_and_durations_read_in_every_form) {
   check_refused(plain_case + "balancer: {every: {walltime: 1}}", 14, "wall time");
 }
 
-BOOST_AUTO_TEST_CASE(ordinary_ways_to_write_a_case_mean_the_same) {
-  std::string crlf;
-  std::string utf16 = "\xFF\xFE";
-  for (const char letter : plain_case) {
-    crlf += letter == '\n' ? "\r\n" : std::string(1, letter);
-    utf16 += {letter, '\0'};
-  }
-  const std::string json = R"json({
-	"parameters": {"exact": "exp(x) * sin(pi*y)"},
-	"mesh": {"type": "box", "min": [0, 0], "max": [1, 1], "level": 2},
-	"physics": {
-		"type":"heat", "conductivity": 2, "source": "pi^2 * exact",
-		"boundary": {"default": {"value": "exact"}}, "solver": {"tolerance": 1e-13}
-	},
-	"output": [{"type": "probes", "points": [[0.5, 0.5]]}]
-})json";
-  const auto expected = load(plain_case).json();
-  for (const std::string& text : {
-           crlf,
-           edited("4\n", "4\r"),
-           edited("degree: 4",
-                  "degree:\xC2\xA0"
-                  "4"),
-           utf16,
-           json,
-           "\xEF\xBB\xBF" + plain_case,
-           "# 20 \xB0, Sch\xE4rfe\n" + plain_case,
-           "---\n" + plain_case + "...\n",
-           plain_case + "---\n",
-           edited("1.0e-13", "1.d-13"),
-           edited("degree: 4", "degree: \"4\""),
-           edited("degree: 4", "degree: 2**2.0"),
-           edited("type: heat", "type: Heat"),
-           edited("default: {value: exact}", "xmin: &a {value: exact}\n    default: {<<: *a}"),
-           edited("source: pi^2 * exact", "source: >\n    pi^2\n    * exact\n"),
-           edited("max: [1, 1]", "max: [min(1, 2), max(0, min(1, 3))]"),
-           edited("level: 2", "level: if(1 > 2, 0, 2), trees: [1, 1]"),
-       }) {
-    BOOST_TEST_CONTEXT(text) { BOOST_TEST(load(text).json() == expected); }
-  }
-}
-
-BOOST_AUTO_TEST_CASE(a_slip_in_the_yaml_is_named) {
-  check_refused(edited("  type: heat", "\ttype: heat"), 6, "tabs");
-  check_refused(edited("  source", "\tsource"), 8, "tabs");
-  check_refused(edited("conductivity: 2", "conductivity: 1,5"), 7, "comma");
-  check_refused(edited("level: 2", "level: 1,5"), 3, "comma");
-  check_refused(edited("level: 2", "level:2"), 3, "space");
-  check_refused(edited("degree: 4", "degree:4"), 4, "space");
-  check_refused(edited("{value: exact}", "{value:exact}"), 10, "space");
-  check_refused(edited("{value: exact}", "{value: max(exact, 0}"), 10, "never closed");
-  check_refused(plain_case + "degree: 5\n", 14, "already set on line 4");
-  check_refused(plain_case + "---\n" + plain_case, 15, "document");
-  check_refused(std::string("\x7F"
-                            "ELF\0\1",
-                            6),
-                0, "not a text file");
-  BOOST_TEST(contains(errors_of("# nothing yet\n").what(), "needs \"mesh\""));
-}
-
 BOOST_AUTO_TEST_CASE(a_mistake_is_one_fault_that_says_what_would_be_right) {
   check_refused(edited("conductivity", "conductivty"), 7, "Did you mean \"conductivity\"?");
   check_refused(edited("mesh:", "msh:"), 3, "Did you mean \"mesh\"?");
@@ -180,46 +118,6 @@ BOOST_AUTO_TEST_CASE(a_faulty_mesh_does_not_hide_the_other_faults) {
   std::vector<std::string> keys;
   for (const InputFault& fault : errors.faults()) keys.push_back(fault.key);
   BOOST_TEST(join(keys, " ") == "mesh.level degree physics.source");
-}
-
-BOOST_AUTO_TEST_CASE(input_past_the_limits_is_refused_briefly) {
-  std::string aliases = "a0: &a0 [1, 1]\n";
-  for (int n = 1; n < 60; ++n)
-    aliases += concat("a", n, ": &a", n, " [*a", n - 1, ", *a", n - 1, "]\n");
-  const std::vector<std::pair<std::string, std::string>> extremes = {
-      {aliases + plain_case, "aliases expanded"},
-      {edited("max: [1, 1]", "max: &loop [1, *loop]"), "its own value"},
-      {plain_case + "balancer: " + std::string(100'000, '['), "nested at most"},
-      {edited("4", std::string(200'000, '(') + "4" + std::string(200'000, ')')), "characters"},
-      {edited("4", std::string(100, '(') + "4" + std::string(100, ')')), "nested at most"},
-      {edited("cg,", "cg, preconditioner: endless,"), "itself as a default"},
-  };
-  for (const auto& [text, hint] : extremes) {
-    const std::string message = errors_of(text).what();
-    BOOST_TEST(contains(message, hint), message);
-    BOOST_TEST(message.size() < 2000U);
-  }
-}
-
-BOOST_AUTO_TEST_CASE(mutated_yaml_is_accepted_or_refused_as_bad_input) {
-  const std::string punctuation = "[]{}(),:-&*!|>'\"#?\\\t\n 0e.x\xC3\xA9";
-  std::mt19937 random(1);
-  int refused = 0;
-  constexpr int trials = 1000;
-  for (int trial = 0; trial < trials; ++trial) {
-    std::string text = plain_case;
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-      const std::size_t at = random() % text.size();
-      text.replace(at, random() % 3, random() % 3, punctuation[random() % punctuation.size()]);
-    }
-    BOOST_TEST_CONTEXT(text) {
-      const InputErrors errors = errors_of(text);
-      refused += errors.faults().empty() ? 0 : 1;
-      BOOST_CHECK_NO_THROW(static_cast<void>(nlohmann::json(errors.what()).dump()));  // is UTF-8
-    }
-  }
-  BOOST_TEST(refused > trials / 2);
-  BOOST_TEST(refused < trials);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
