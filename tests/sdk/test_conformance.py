@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from cases.systems import square
 from driver import BUILT_WEALD, CONFIGS, TEST_PLUGINS
 from sdk.building import KINDS, from_template
 
@@ -42,6 +43,15 @@ def test_template_conforms_in_the_case_beside_it(weald, kind):
     assert {found[it] for it in ("several ranks", "empty ranks", "adaptation")} == {"ok"}
     assert found["recovery"] == ("note" if kind in ("mesh", "function") else "ok")
     assert not list(weald.folder.glob("weald-test-*"))
+
+
+def test_result_that_is_only_round_off_conforms(weald):
+    weald("test-plugin", "error", "--case", weald.case_file(square(2, 4)))
+
+
+@pytest.mark.slow
+def test_checkpoint_that_keeps_only_its_newest_restarts(weald):
+    assert verdicts(weald("test-plugin", "disk", "--set=checkpoint.0.keep=1"))["restart"] == "ok"
 
 
 @pytest.mark.slow

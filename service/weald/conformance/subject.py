@@ -47,7 +47,7 @@ def find_plugin(name: str, kind: str | None, folders: Sequence[Path]) -> Documen
     kinds = [plugin["kind"] for plugin in named]
     if kind in kinds or (kind is None and len(kinds) == 1):
         return named[kinds.index(kind or kinds[0])]
-    raise WealdError(f'"{name}" names a {" and a ".join(kinds)}. Give --kind {" or ".join(kinds)}.')
+    raise WealdError(f'Give --kind {" or ".join(kinds)}, to say which "{name}" to test.')
 
 
 def prepare(
@@ -82,7 +82,7 @@ def write_flow(path: Path, kind: str, choice: Document, dimension: int = 2) -> P
     case = flow_with(kind, choice, dimension)
     if case is None:
         raise WealdError(
-            f"A {kind} is tested in a case of its own. Give a small one that uses "
+            f"The kind {kind} is tested in a case of its own. Give a small one that uses "
             f"{choice['type']}, by --case."
         )
     path.write_text(json.dumps(case, indent=2))

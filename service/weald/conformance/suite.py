@@ -83,10 +83,16 @@ class Suite:
 
     def _restart(self) -> str:
         self._expect_steps()
-        trial = self._trials.run("restart", _RANKS, self._adapting | self._saving)
+        is_checkpoint = self._subject.kind == "checkpoint"
+        changes = self._adapting | self._saving
+        if is_checkpoint:  # It need keep no more than its newest.
+            changes["time.steps"] = STEPS // 2
+        trial = self._trials.run("restart", _RANKS, changes)
         if all(event.get("volatile") for event in trial.events("checkpoint")):
             raise NothingToShowError("A volatile checkpoint ends with its run.")
         self._expect_identical(self._trials.resume(trial, _RANKS, STEPS // 2))
+        if is_checkpoint:
+            trial = self._trials.run("restart-on-fewer", _RANKS, changes)
         self._expect_close(self._adapted, self._trials.resume(trial, 2, STEPS // 2))
         return f"a resumed run ends as an unbroken one, on {_RANKS} ranks and on 2"
 
@@ -97,7 +103,8 @@ class Suite:
         levels = [event["level"] for event in trial.events("recovery")]
         wanted = self._subject.name if self._subject.kind == "checkpoint" else "disk"
         if levels != [wanted]:
-            raise WealdError(f"The run went back to {', '.join(levels)}, and not to {wanted}.")
+            taken = ", ".join(levels) or "nothing"
+            raise WealdError(f"The run went back to {taken}, and not to {wanted}.")
         self._expect_identical(trial)
         return "a run that loses a rank ends as an unbroken one"
 
@@ -137,7 +144,7 @@ class Suite:
             raise NothingToShowError("A steady case has no steps to go back to.")
 
     def _expect_close(self, reference: Trial, other: Trial) -> None:
-        expect_close(reference, other, ["conformance-fingerprint", *self._own_results])
+        expect_close(reference, other, self._own_results)
 
     def _expect_identical(self, trial: Trial) -> None:
         if self._subject.kind == "balancer":  # It may go by timings.

@@ -13,6 +13,8 @@ from weald.folder.events import newest_first
 from weald.folder.run_folder import RunFolder
 
 STEPS = 8
+FINGERPRINT = "conformance-fingerprint"
+"""The output that stands for the fields."""
 PROBED_KINDS = ("solver", "preconditioner", "codec")
 """Each has an output in tools/conformance that calls it directly."""
 
@@ -81,7 +83,7 @@ class Trials:
             if step := subject.expanded["time"].get("dt"):  # The mesh is about to be refined.
                 changes["time.dt"] = step / 4
 
-        probes: list[Document] = [{"type": "conformance-fingerprint"}]
+        probes: list[Document] = [{"type": FINGERPRINT}]
         if subject.kind in PROBED_KINDS:
             probe = f"conformance-{subject.kind}"
             probes.append({"type": probe, "name": "conformance-flaws", "of": subject.choice})
