@@ -10,6 +10,7 @@ from weald import engine
 from weald.conformance.hosts import PORTABLE_KINDS, choices_in, flow_with
 from weald.errors import WealdError, unknown_name
 from weald.folder.documents import Document
+from weald.launch import plugin_path
 from weald.launch.settings import LaunchSettings
 
 
@@ -96,8 +97,7 @@ def _bare_choice(plugin: Document) -> Document:
 
 def _case_beside(name: str, folders: Sequence[Path]) -> Path | None:
     """Where `weald new plugin` puts it: above the build folder."""
-    from_environment = filter(None, os.environ.get("WEALD_PLUGIN_PATH", "").split(":"))
-    for folder in (*folders, *map(Path, from_environment)):
+    for folder in (*folders, *plugin_path.folders_in(os.environ)):
         for path in (folder / "case.yaml", folder.resolve().parent / "case.yaml"):
             if path.is_file() and name.encode() in path.read_bytes():
                 return path

@@ -12,10 +12,11 @@ from weald.doctor.parts import library_remedy
 from weald.doctor.probe import Probe
 from weald.errors import WealdError
 from weald.folder.documents import Document, parse_document
+from weald.launch import plugin_path
 
 
 def check_plugins(probe: Probe, named: Sequence[Path]) -> Iterator[Finding]:
-    listed = [Path(it) for it in os.environ.get("WEALD_PLUGIN_PATH", "").split(":") if it]
+    listed = plugin_path.folders_in(os.environ)
     built_in = probe.installation.plugins
     abi = None
     for folder in dict.fromkeys([built_in, *named, *listed]):

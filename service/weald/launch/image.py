@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from weald.errors import Exit, WealdError
+from weald.launch import plugin_path
 from weald.launch.mpi import Command
 from weald.launch.user import user_name
 
@@ -27,8 +28,7 @@ def engine_in(
     The folders in `places` and the working directory keep their paths inside.
     """
     image = image.absolute()
-    plugins = [Path(path) for path in environment.get("WEALD_PLUGIN_PATH", "").split(":") if path]
-    mounts = _mounts([Path.cwd(), *places, *plugins])
+    mounts = _mounts([Path.cwd(), *places, *plugin_path.folders_in(environment)])
     try:
         options = shlex.split(environment.get("WEALD_IMAGE_OPTIONS", ""))
     except ValueError as error:

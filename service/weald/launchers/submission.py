@@ -8,6 +8,7 @@ from pathlib import Path
 
 from weald.errors import Exit, WealdError
 from weald.installation import Installation
+from weald.launch import plugin_path
 from weald.launch.mpi import Command
 from weald.launch.settings import LaunchSettings
 from weald.launchers.job import Job
@@ -73,9 +74,8 @@ def _removed_on_success(path: Path) -> Iterator[None]:
 def _environment() -> dict[str, str]:
     """This process's, for one with another working directory and without the service's token."""
     environment = {key: value for key, value in os.environ.items() if key != "WEALD_TOKEN"}
-    if folders := environment.get("WEALD_PLUGIN_PATH"):
-        absolute = (os.path.abspath(folder) for folder in folders.split(":") if folder)
-        environment["WEALD_PLUGIN_PATH"] = ":".join(absolute)
+    if folders := plugin_path.folders_in(environment):
+        environment[plugin_path.VARIABLE] = ":".join(map(os.path.abspath, folders))
     if profile := environment.get("WEALD_SITE"):
         environment["WEALD_SITE"] = os.path.abspath(profile)
     return environment
