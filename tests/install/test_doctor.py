@@ -72,6 +72,8 @@ def test_each_broken_thing_is_named_with_its_remedy(weald):
         ("garbled", b"not a library", {}),
         ("needy", with_absent_library(library), {}),
         ("future", library.read_bytes(), {"abi": 99}),
+        ("revised", library.read_bytes(), {"revision": 99}),
+        ("foreign", library.read_bytes().replace(b"libstdc++.so", b"libmpich9.so"), {}),
     ]:
         manifest = jacobi | {"name": name, "library": f"lib{name}.so"} | more
         (folder / f"{name}.weald.json").write_text(json.dumps(manifest))
@@ -91,10 +93,12 @@ def test_each_broken_thing_is_named_with_its_remedy(weald):
     found = doctor(weald, "--plugin-path", folder, "--image", "absent.sif", expect=4)
     faults = found["plugins", "fail"].splitlines()
     for name, words in [
+        ("foreign", "another MPI: libmpich9.so"),
         ("future", "version 99"),
         ("garbled", "Build it again"),
         ("lost", "is missing"),
         ("needy", "libabsent.so"),
+        ("revised", "version 1.99"),
         ("torn", "damaged"),
     ]:
         assert [line for line in faults if name in line and words in line], faults

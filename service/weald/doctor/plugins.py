@@ -1,6 +1,7 @@
 """Loads every plugin, each in a process of its own."""
 
 import os
+import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,11 +15,15 @@ from weald.errors import WealdError
 from weald.folder.documents import Document, parse_document
 from weald.launch import plugin_path
 
+Interface = tuple[int, int]
+"""Its version and its revision."""
+_NO_INTERFACE = (0, 0)
+
 
 def check_plugins(probe: Probe, named: Sequence[Path]) -> Iterator[Finding]:
     listed = plugin_path.folders_in(os.environ)
     built_in = probe.installation.plugins
-    abi = None
+    served = _NO_INTERFACE
     for folder in dict.fromkeys([built_in, *named, *listed]):
         manifests = {
             path: parse_document(path.read_bytes()) or {}
@@ -26,9 +31,9 @@ def check_plugins(probe: Probe, named: Sequence[Path]) -> Iterator[Finding]:
             if path.is_file()
         }
         if folder == built_in:
-            abi = next((it["abi"] for it in manifests.values() if "abi" in it), None)
+            served = max(map(_interface_of, manifests.values()), default=_NO_INTERFACE)
         if manifests:
-            yield from _check_folder(probe, folder, manifests, abi)
+            yield from _check_folder(probe, folder, manifests, served)
         elif folder == built_in:
             yield Finding("plugins", "fail", f"{folder} is empty.", "Install weald again.")
         else:
@@ -42,7 +47,7 @@ def check_plugins(probe: Probe, named: Sequence[Path]) -> Iterator[Finding]:
 
 
 def _check_folder(
-    probe: Probe, folder: Path, manifests: dict[Path, Document], abi: object
+    probe: Probe, folder: Path, manifests: dict[Path, Document], served: Interface
 ) -> Iterator[Finding]:
     is_built_in = folder == probe.installation.plugins
     rebuild = "Install weald again." if is_built_in else "Build it again with this weald."
@@ -54,7 +59,7 @@ def _check_folder(
             left_out[str(manifest["missing"])].append(title)
         elif not isinstance(manifest.get("library"), str):
             yield Finding("plugins", "fail", f"The manifest {path} is damaged.", rebuild)
-        elif fault := _fault_of(probe, folder / manifest["library"], manifest, abi):
+        elif fault := _fault_of(probe, folder / manifest["library"], manifest, served):
             yield Finding(
                 "plugins", "fail", f"The {title}: {fault}", library_remedy(fault) or rebuild
             )
@@ -67,14 +72,37 @@ def _check_folder(
         yield Finding("plugins", "note", message, f"Install {package}, and build weald again.")
 
 
-def _fault_of(probe: Probe, library: Path, manifest: Document, abi: object) -> str | None:
+def _fault_of(probe: Probe, library: Path, manifest: Document, served: Interface) -> str | None:
     if not library.is_file():
         return f"its library {library} is missing."
-    if manifest.get("abi") != abi:
-        return f"it is for version {manifest.get('abi')} of the plugin interface, not {abi}."
+    version, revision = _interface_of(manifest)
+    if version != served[0] or revision > served[1]:
+        return (
+            f"it is for version {version}.{revision} of the plugin interface, and this weald has "
+            f"{served[0]}.{served[1]}."
+        )
+    if library.parent != probe.installation.plugins and (its := _mpi_of(probe, library)):
+        ours = _mpi_of(probe, probe.installation.engine)
+        if ours and ours.isdisjoint(its):
+            return f"it was built for another MPI: {min(its)}, where this weald has {min(ours)}."
     with tempfile.NamedTemporaryFile() as described:
         try:
             probe.call(probe.installation.manifest_tool, library, described.name)
         except WealdError as error:
             return str(error)
     return None
+
+
+def _interface_of(manifest: Document) -> Interface:
+    match manifest.get("abi"), manifest.get("revision", 0):
+        case int(version), int(revision):
+            return version, revision
+    return _NO_INTERFACE
+
+
+def _mpi_of(probe: Probe, binary: Path) -> set[str]:
+    """The names of the MPI libraries that it needs. Empty too if the loader cannot tell."""
+    try:
+        return set(re.findall(r"^\s*(libmpi\S*) =>", probe.call("ldd", binary.absolute()), re.M))
+    except WealdError:
+        return set()
