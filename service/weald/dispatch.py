@@ -12,12 +12,14 @@ from weald.launch.settings import LaunchSettings
 from weald.launchers import Job, JobRecord, launcher_named, start
 from weald.launchers.plan import plan_for
 from weald.launchers.slurm import frequency_warning
+from weald.sweep.folder import expect_no_sweep
 from weald.sweep.table import update_table_around
 
 
 def dispatch(job: Job, slurm: bool | None) -> int:
     """Returns the exit code. If `slurm` is None, the job goes where the folder's last one went."""
     engine.override_arguments(job.overrides)
+    expect_no_sweep(job.folder.path)
     if slurm is None:
         slurm = _was_batch_job(job.folder) and not is_in_allocation(os.environ)
     job.expect_sound(is_batch=slurm)

@@ -16,7 +16,7 @@ from weald.folder.events import Event, EventTail
 from weald.folder.run_folder import RunFolder
 from weald.launch.settings import LaunchSettings
 from weald.launchers.status import has_status, status_of, statuses_of
-from weald.sweep.folder import SweepFolder
+from weald.sweep.folder import SweepFolder, expect_no_sweep
 from weald.sweep.report import show_sweep
 from weald.sweep.table import update_table_around
 
@@ -29,6 +29,7 @@ def find_run(path: Path) -> RunFolder:
     folder = RunFolder(path)
     if has_status(folder):
         return folder
+    expect_no_sweep(path)
     problem = "holds no run" if os.path.exists(path) else "does not exist"
     raise WealdError(f"{path} {problem}. Name a run folder, such as one under runs/.")
 

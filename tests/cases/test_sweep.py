@@ -74,6 +74,10 @@ def test_sweep_over_ranks_grows_and_reports_its_scaling(weald):
     assert "edited" in weald(*arguments(case, "ranks=[3]"), expect=2).stderr
     assert len(table(weald)) == 2
 
+    for words in (["run", case, "-o", "study"], ["resume", "study"], ["set", "study", "degree=3"]):
+        assert "repeat its command with -o study" in weald(*words, expect=2).stderr
+    assert not (weald.folder / "study/summary.json").exists()
+
 
 def test_failed_run_stands_in_the_table_and_costs_no_other(weald):
     case = weald.case_file(square(2, 4))

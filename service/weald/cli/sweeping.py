@@ -54,7 +54,7 @@ def sweep(
 ) -> None:
     """Run a case with every combination of some values, and tabulate the results.
 
-    The table is DIR/sweep.csv. After a stop, the same command goes on with what is left.
+    The table is DIR/sweep.csv. After a stop, the same command with -o DIR does what is left.
     """
     from weald.folder.run_folder import RunFolder
     from weald.launchers import Job

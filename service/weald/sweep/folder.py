@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from weald.engine import shell_argument
 from weald.errors import WealdError
 from weald.folder.documents import read_document, replace_document
 from weald.folder.run_folder import RunFolder
@@ -42,6 +43,11 @@ class SweepFolder:
     def stopped(self) -> Path:
         """An empty file that keeps the sweep from starting further runs."""
         return self.path / "sweep.stopped"
+
+    @property
+    def advice(self) -> str:
+        """It names the folder, since the same command without -o would begin another sweep."""
+        return f"To go on with the sweep, repeat its command with -o {shell_argument(self.path)}"
 
     def run_of(self, combination: Combination) -> RunFolder:
         return RunFolder(self.path / combination.name)
@@ -113,6 +119,15 @@ class SweepFolder:
         place = Path(os.path.abspath(run.path))
         sweep = cls.load(place.parent)
         return sweep if sweep and any(it.name == place.name for it in sweep.combinations) else None
+
+
+def expect_no_sweep(path: Path) -> None:
+    """For what takes one run. A run in a sweep's own folder would hide the sweep's runs."""
+    if sweep := SweepFolder.load(path):
+        raise WealdError(
+            f"{path} holds a sweep. Name one run's folder, such as {sweep.runs[0].path}, or a new "
+            f"one for a new run. {sweep.advice}"
+        )
 
 
 def _is_empty(folder: Path) -> bool:

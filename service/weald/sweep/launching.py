@@ -97,7 +97,7 @@ def _submit_all(
             except WealdError as error:
                 raise WealdError(
                     f"{error}\n{number:,} of {count(len(left), 'job')} were submitted. "
-                    "The same command submits the rest.",
+                    f"{sweep.advice}",
                     error.code,
                 ) from error
             console.say(f"Submitted Slurm job {handle.partition(':')[0]} for {combination}")

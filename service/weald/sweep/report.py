@@ -32,7 +32,7 @@ def show_sweep(sweep: SweepFolder, as_json: bool = False) -> list[Row]:
     states = ", ".join(f"{number:,} {status}" for status, number in tally.items())
     console.say(f"{count(len(rows), 'run')}: {states}. The whole table is {sweep.table}")
     if tally.keys() & {"pending", "stopped"} and not tally.keys() & {"running", "queued"}:
-        console.say("To go on, repeat the command `weald sweep`.")
+        console.say(sweep.advice)
     console.say(f"To compare the runs: weald serve --data {shell_argument(sweep.path)}")
     return rows
 
