@@ -11,7 +11,9 @@ _LITERAL = re.compile(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])\'|//.*')
 _SCOPE = re.compile(r"\s*(template <.*>\s*)?(class|struct|enum|union) ", re.DOTALL)
 _ATTRIBUTE = re.compile(r"\[\[[\w:, ]+\]\] |\binline ")
 # What only the boundary and the SDK itself use.
-_PLUMBING = re.compile(r"detail::|\bweald_\w+\*|_calls\b| kind = |= delete|\bfriend |\s~\w+\(")
+_PLUMBING = re.compile(
+    r"detail::|\bweald_\w+\*|\bweald_plugin&|_calls\b| kind = |= delete|\bfriend |\s~\w+\("
+)
 
 
 @dataclass(frozen=True)

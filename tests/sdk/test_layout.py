@@ -20,7 +20,12 @@ def boundary_in(headers):
         command = [CLANG, "-xc", "-", "-I", headers, *flags]
         return subprocess.check_output(command, input=text, text=True)
 
-    dump = ["-Xclang", "-fdump-record-layouts-complete", "-Xclang", "-fdump-record-layouts-canonical"]
+    dump = [
+        "-Xclang",
+        "-fdump-record-layouts-complete",
+        "-Xclang",
+        "-fdump-record-layouts-canonical",
+    ]
     records = {
         name: (int(size), [(int(offset), member) for offset, member in _MEMBER.findall(members)])
         for name, members, size in _RECORD.findall(printed("-fsyntax-only", *dump))

@@ -2,13 +2,15 @@
 
 import filecmp
 import json
+import re
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
 from driver import ROOT
-from sdk.building import CLANG, HEADERS, KINDS, VERSION_1, in_plain_c, link
+from sdk.building import CLANG, HEADERS, VERSION_1, from_version_1, in_plain_c, link
 
 
 def poisson(preconditioner):
@@ -31,7 +33,9 @@ def assert_refused_only_when_chosen(weald, plugins, *causes):
     assert weald.run(poisson("jacobi"), *plugins).results["error"]["max"] < 1e-9
 
 
-@pytest.mark.parametrize(("compiler", "headers"), [("gcc", VERSION_1 / "include"), (CLANG, HEADERS)])
+@pytest.mark.parametrize(
+    ("compiler", "headers"), [("gcc", VERSION_1 / "include"), (CLANG, HEADERS)]
+)
 def test_plugin_in_plain_c_takes_the_iterations_of_jacobi(weald, compiler, headers):
     plugins = in_plain_c(weald.folder / "c", compiler, headers)
     run = weald.run(poisson({"type": "plain-c", "damping": 0.5}), *plugins, ranks=2)
@@ -45,11 +49,42 @@ def test_plugin_in_plain_c_takes_the_iterations_of_jacobi(weald, compiler, heade
 def test_sources_of_version_1_compile_with_the_headers_of_today():
     """One that is still today's template is built and run by test_templates.py."""
     sources = {path.parent.name: path for path in VERSION_1.glob("plugins/*/plugin.cpp")}
-    assert len(sources) == 12
-    assert set(sources) <= set(KINDS)
-    for kind, source in sources.items():
-        if not filecmp.cmp(source, ROOT / "templates" / kind / "plugin.cpp", shallow=False):
-            subprocess.run(["g++", "-std=c++17", "-fsyntax-only", "-I", HEADERS, source], check=True)
+    assert len(sources) == 13
+    for name, source in sources.items():
+        template = ROOT / "templates" / name / "plugin.cpp"
+        if not template.exists() or not filecmp.cmp(source, template, shallow=False):
+            subprocess.run(
+                ["g++", "-std=c++17", "-fsyntax-only", "-I", HEADERS, source], check=True
+            )
+
+
+def test_every_form_of_option_means_what_it_did(weald):
+    case, *plugins = from_version_1(weald, "every-option", "gcc")
+    assert weald.run(case, *plugins).results["options"] == {
+        "share": 0.25, "count": 3, "on": 1, "word": 4, "wait": 90, "steps": 7, "is_absolute": 1,
+        "constant": 6, "colour": 5, "helper": 6, "inner": 2, "radius": 8, "height": 9, "single": 1,
+        "named": 2, "boundaries": 4, "pair": 11, "absent": 0,
+    }  # fmt: skip
+    refused = {
+        "share": [0, 1], "count": [0, 10, 1.5], "on": ["maybe"], "pace": ["auto", {"walltime": 5}],
+        "constant": ["t", "nx", "u"], "colour": ["red"], "helper": ["cg"], "point": [[1, 2, 3]],
+        "pair": [[1], [1, 2, 3, 4]], "walls": [{"nowhere": 1}], "file": ["missing.txt"],
+    }  # fmt: skip
+    for key, values in refused.items():
+        for value in values:
+            change = f"output.0.{key}={json.dumps(value)}"
+            assert key in weald("check", case, *plugins, "--set", change, expect=2).stderr
+
+
+def test_no_declaration_of_version_1_is_gone():
+    def statements(code):
+        parts = re.split(r"[;{}]", re.sub(r"//.*", "", code))
+        return Counter(" ".join(part.split()) for part in parts)
+
+    blocks = re.findall(r"(?ms)^```cpp$(.*?)^```$", (ROOT / "docs/sdk-reference.md").read_text())
+    promised = statements((VERSION_1 / "reference.txt").read_text())
+    assert promised.total() > 500
+    assert not promised - statements("".join(blocks))
 
 
 def test_no_public_header_of_version_1_is_gone():

@@ -48,12 +48,12 @@ inline weald::Vector random_residual(const weald::Operator& op, std::uint64_t se
 /// The largest difference between two vectors on this rank, copies of other ranks' nodes included.
 inline double largest_difference(const weald::Vector& a, const weald::Vector& b) {
   double largest = 0;
-    const auto left = a.read();
-    const auto right = b.read();
-    for (std::size_t i = 0; i < left.size(); ++i) {
-      const double difference = std::abs(left[i] - right[i]);
-      if (!(difference <= largest)) largest = std::isnan(difference) ? HUGE_VAL : difference;
-}
+  const auto left = a.read();
+  const auto right = b.read();
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    const double difference = std::abs(left[i] - right[i]);
+    if (!(difference <= largest)) largest = std::isnan(difference) ? HUGE_VAL : difference;
+  }
   return largest;
 }
 

@@ -41,11 +41,6 @@ public:
     detail::check(detail::tasks_api().run_tasks(run_, &list));
   }
 
-  /// Tells timed balancers of work on an element. A Traversal does so itself.
-  void add_cost(int element, double seconds) const {
-    detail::tasks_api().add_cost(run_, element, seconds);
-  }
-
 private:
   weald_run* run_;
 };

@@ -14,9 +14,6 @@ double in_tree(const Leaf& leaf, int direction, double point) {
 }
 
 Point difference(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-double component(const Point& a, const Point& axis) {
-  return a[0] * axis[0] + a[1] * axis[1] + a[2] * axis[2];
-}
 double length(const Point& a) { return std::hypot(a[0], a[1], a[2]); }
 
 Point vector_product(const Point& a, const Point& b) {
@@ -61,7 +58,7 @@ std::vector<Point> in_own_frame(std::vector<Point> points) {
   const Point first = unit_cross(second, normal);
   for (Point& point : points) {
     const Point arm = difference(point, origin);
-    point = {component(arm, first), component(arm, second), component(arm, normal)};
+    point = {dot(arm, first), dot(arm, second), dot(arm, normal)};
   }
   return points;
 }
@@ -141,7 +138,7 @@ bool CoarseMesh::has_turned_pair() const {
     for (int k = 1; k < dimension(); ++k) {
       const Point a = chord(pair.trees[0], pair.faces[0], 0, k);
       const Point b = chord(pair.trees[1], pair.faces[1], pair.corners[0], pair.corners[k]);
-      if (length(vector_product(a, b)) > largest_angle * component(a, b)) return true;
+      if (length(vector_product(a, b)) > largest_angle * dot(a, b)) return true;
     }
   }
   return false;

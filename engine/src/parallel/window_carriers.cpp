@@ -86,6 +86,7 @@ public:
   std::byte* outbox() override {
     const Effort::Pause pause(world_.effort());
     window_.await_readers();
+    MPI_Win_sync(window_.handle());
     return window_.own();
   }
 
@@ -116,6 +117,7 @@ public:
   }
 
   void release() override {
+    MPI_Win_sync(window_.handle());
     for (std::size_t k = 0; k < members_.size(); ++k) {
       if (!is_near(k)) continue;
       window_.give_back(members_[k]);

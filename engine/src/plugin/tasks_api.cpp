@@ -60,9 +60,7 @@ const weald_tasks_api& tasks_api() {
             return guarded([&] {
               run_stages(*reinterpret_cast<HostedTraversal*>(traversal), {stages, count});
             });
-          },
-      .add_cost = [](weald_run* run, std::int32_t element,
-                     double seconds) { behind(run).element_seconds[element] += seconds; }};
+          }};
   return table;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iomanip>
 #include <limits>
+#include <thread>
 
 #include "parallel/memory.hpp"
 #include "plugin/assessment.hpp"
@@ -35,6 +36,7 @@ void expect_room_for_trees(const World& world, const weald_trees& trees, const V
 Capacity::Capacity(const Problem& problem, int ranks)
     : nodes_per_element_(problem.unknowns_per_element()),
       ranks_(ranks),
+      ranks_at_hand_(std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, ranks)),
       available_(std::min(machine_bytes(), ranks * process_bytes())) {
   const Instance<weald_physics_calls>& physics = problem.physics();
   const int dimension = problem.coarse().dimension();
@@ -44,20 +46,22 @@ Capacity::Capacity(const Problem& problem, int ranks)
                        (problem.is_discontinuous() ? 0 : bytes_per_element_node) *
                            power(problem.degree() + 1, dimension) +
                        bytes_per_node * nodes_per_element_;
-  bytes_of_trees_ = bytes_per_tree(dimension, problem.coarse().order(), false) * ranks *
+  bytes_of_trees_ = bytes_per_tree(dimension, problem.coarse().order(), false) *
                     problem.coarse().topology().tree_count;
 }
 
 Capacity::Capacity(const Problem& problem, const World& world) : Capacity(problem, world.size()) {
+  ranks_at_hand_ = ranks_;
   available_ = world.sum(rank_bytes(world));
 }
 
 double Capacity::bytes_for(double elements) const {
-  return ranks_ * bytes_per_process + bytes_of_trees_ + elements * bytes_per_element_;
+  return ranks_ * (bytes_per_process + bytes_of_trees_) + elements * bytes_per_element_;
 }
 
 bool Capacity::fits(double elements, double more_bytes) const {
-  return bytes_of_trees_ + elements * bytes_per_element_ + more_bytes <= available_;
+  return ranks_at_hand_ * bytes_of_trees_ + elements * bytes_per_element_ + more_bytes <=
+         available_;
 }
 
 std::string Capacity::objection(double elements) const {

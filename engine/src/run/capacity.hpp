@@ -28,8 +28,9 @@ private:
 
   double nodes_per_element_;
   double bytes_per_element_;
-  double bytes_of_trees_;  // on all ranks
+  double bytes_of_trees_;  // on each rank
   int ranks_;
+  int ranks_at_hand_;  // those that share `available_`
   double available_;
 };
 

@@ -15,10 +15,6 @@ using Spread = std::array<Point, 3>;
 /// Below that they are taken for facets of one smooth surface.
 constexpr double least_share_of_an_edge = 5e-3;
 
-double dot(const Point& a, const Point& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 Point times(const Spread& spread, const Point& v) {
   return {dot(spread[0], v), dot(spread[1], v), dot(spread[2], v)};
 }

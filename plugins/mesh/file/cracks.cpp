@@ -10,8 +10,6 @@ using Pair = std::pair<Side, Side>;
 /// In radians: below this, two directions are one.
 constexpr double least_angle = 1e-3;
 
-double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
 /// A face near one of its corners: the unit vectors along its edges, which are the same in 2D.
 struct Wedge {
   Side side;

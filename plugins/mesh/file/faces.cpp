@@ -108,10 +108,6 @@ std::optional<weald::PeriodicPair> Faces::join(Side first, Side second,
   return pair;
 }
 
-double distance(const Point& a, const Point& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
-
 FaceFinder::FaceFinder(const Faces& faces, const std::vector<Side>& sides) : faces_(faces) {
   for (const Side side : sides) sorted_.emplace_back(along_skew(faces.centre(side)), side);
   std::sort(sorted_.begin(), sorted_.end());

@@ -58,8 +58,6 @@ private:
   std::vector<bool> is_outer_;
 };
 
-double distance(const Point& a, const Point& b);
-
 /// Finds faces by their centre.
 class FaceFinder {
 public:

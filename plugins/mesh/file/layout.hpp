@@ -9,7 +9,10 @@
 
 namespace mesh_file {
 
+using weald::distance;
+using weald::dot;
 using weald::Point;
+using weald::text_of;
 
 /// Of a point, a line, a quadrilateral or a hexahedron. Corners come first: counter-clockwise, and
 /// those of a hexahedron's bottom before those of its top.

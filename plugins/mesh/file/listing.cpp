@@ -48,9 +48,4 @@ int Listing::dimension() const {
       "and if there are physical groups, put the domain in one too: only they are saved.");
 }
 
-std::string text_of(const Point& point, int dimension) {
-  return weald::concat('(', point[0], ", ", point[1],
-                       dimension == 3 ? weald::concat(", ", point[2]) : "", ')');
-}
-
 }  // namespace mesh_file

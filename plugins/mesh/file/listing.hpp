@@ -108,7 +108,4 @@ private:
   std::unordered_map<std::int64_t, Node> nodes_;
 };
 
-/// "(x, y)" or "(x, y, z)".
-std::string text_of(const Point& point, int dimension);
-
 }  // namespace mesh_file

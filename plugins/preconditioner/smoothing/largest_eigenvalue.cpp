@@ -30,7 +30,8 @@ Vector random_residual(const weald::Operator& op, const Vector& inverse_diagonal
     const auto scales = inverse_diagonal.read<T>();
     for (int c = 0; c < layout.components; ++c) {
       for (std::size_t i = 0; i < layout.owned; ++i) {
-        const double random = basics::random_number(c * layout.global_nodes + layout.first_node + i);
+        const double random =
+            basics::random_number(c * layout.global_nodes + layout.first_node + i);
         values.component(c)[i] = static_cast<T>(random / std::sqrt(scales.component(c)[i]));
       }
     }

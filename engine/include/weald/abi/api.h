@@ -9,6 +9,7 @@
  * - A table or record that begins with `size` may gain members beyond its present sizeof, for which
  *   zero means what was done before. Whoever makes one sets `size` to its own sizeof. The other
  *   side reads and writes only that far, and never passes on a size larger than its own copy.
+ * - Whoever makes a record for the other side to fill sets the rest of it to zero.
  * - One without `size` stands in arrays or within others, and never changes.
  * - New tables are asked for by name, and new constants take new values.
  *

@@ -28,7 +28,8 @@ public:
   }
 };
 
-/// Collective. Creates the preconditioner that an option chooses, for an operator of full precision.
+/// Collective. Creates the preconditioner that an option chooses, for an operator of full
+/// precision.
 inline std::unique_ptr<Preconditioner> make_preconditioner(const Options& choice,
                                                            const Operator& served) {
   class Chosen final : public Preconditioner {

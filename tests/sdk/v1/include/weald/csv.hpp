@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,10 +29,13 @@ public:
   /// Collective. The root reads the file for all.
   static Csv read(const World& world, const Options& path) {
     std::string text;
-    world.on_root([&] { text = read_file(path.text()); });
+    world.on_root([&] { text = bytes_of(path.text()); });
     world.broadcast(text);
     return {path.text(), text};
   }
+
+  /// On this rank alone.
+  static Csv read(const std::string& path) { return {path, bytes_of(path)}; }
 
   Csv(std::string name, std::string_view bytes) : name_(std::move(name)) {
     const std::optional<std::string> decoded = to_utf8(bytes);
@@ -114,6 +118,14 @@ private:
   template <class... Parts>
   [[noreturn]] void fail(int line, std::size_t place, const Parts&... message) const {
     throw Error(Fault::bad_input, name_, ":", line, ":", place, ": ", message...);
+  }
+
+  /// Every rank holds the cells, in many times the bytes of the file.
+  static std::string bytes_of(const std::string& path) {
+    constexpr std::uint64_t most_mebibytes = 64;
+    if (File::open_to_read(path).size() <= most_mebibytes << 20U) return read_file(path);
+    throw Error(Fault::bad_input, path, ": a CSV file may be at most ", most_mebibytes,
+                " MiB long. Keep only the rows and columns that the case uses.");
   }
 
   static bool is_alike(std::string_view a, std::string_view b) {

@@ -156,13 +156,24 @@ public:
 
   void update(bool is_affine) {
     is_affine_ = is_affine;
+    const bool is_nodal = is_nodal_[0] && is_nodal_[1];
     for (int i = 0; i < dimension_; ++i) {
-      interpolate(&coordinates_[i * node_count_], &positions_[i * size_]);
+      if (is_affine && !is_nodal && !is_on_face() && size_ > 0) {
+        find_affine_positions(&coordinates_[i * node_count_], &positions_[i * size_]);
+      } else {
+        interpolate(&coordinates_[i * node_count_], &positions_[i * size_]);
+      }
     }
     if (is_affine) {
       find_constant_jacobian();
     } else {
       find_jacobians();
+    }
+    if (is_affine && !is_on_face()) {
+      const double determinant = jacobians_[0].determinant;
+      std::transform(rule_weights_.begin(), rule_weights_.end(), weights_.begin(),
+                     [determinant](double weight) { return weight * determinant; });
+      return;
     }
     for (int q = 0; q < size_; ++q) {
       weights_[q] = rule_weights_[q] * (is_on_face() ? find_normal(q) : jacobian(q).determinant);
@@ -216,6 +227,20 @@ private:
 
   void differentiate(int direction, const double* nodal, double* output) {
     product_.apply(dimension_, along(values_, direction, slopes_), nodes_, nodal, output);
+  }
+
+  /// One coordinate. Each direction repeats what those before it have written, with an offset.
+  void find_affine_positions(const double* nodal, double* output) const {
+    output[0] = nodal[0];
+    std::size_t count = 1;
+    for (int d = 0; d < dimension_; ++d) {
+      const double half = (nodal[(nodes_ - 1) * power(nodes_, d)] - nodal[0]) / 2;
+      for (std::size_t copy = places_[d].size(); copy-- > 0;) {
+        const double offset = half * (places_[d][copy] + 1);
+        for (std::size_t q = 0; q < count; ++q) output[copy * count + q] = output[q] + offset;
+      }
+      count *= places_[d].size();
+    }
   }
 
   void find_constant_jacobian() {

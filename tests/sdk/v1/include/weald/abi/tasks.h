@@ -47,9 +47,6 @@ typedef struct weald_tasks_api {
   void (*destroy_traversal)(weald_traversal* traversal);
   /* Collective, and fails on all ranks alike. <weald/tasks.hpp> has the order of the work. */
   weald_status (*run_stages)(weald_traversal* traversal, const weald_stage* stages, size_t count);
-  /* Tells timed balancers of work on an element outside a traversal. A task may call it too, for an
-   * element that no other has at the time. */
-  void (*add_cost)(weald_run* run, int32_t element, double seconds);
 } weald_tasks_api;
 
 #endif

@@ -23,10 +23,6 @@ namespace detail {
 /// How far from a face a point is still on it, in the element's own coordinates.
 inline constexpr double on_face = 1e-8;
 
-inline double distance(const Point& a, const Point& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
-
 inline Point moved(Point point, double factor, const Point& shift) {
   for (int i = 0; i < 3; ++i) point[i] += factor * shift[i];
   return point;
@@ -183,8 +179,7 @@ struct Bounds {
       if (!bounds.holds(position)) continue;
       const std::optional<Point> place = detail::place_in(mesh, e, position);
       if (!place) continue;
-      const bool is_known =
-          locations[p].element == e && detail::distance(*place, locations[p].place) < 1;
+      const bool is_known = locations[p].element == e && distance(*place, locations[p].place) < 1;
       if (!is_known) places.push_back({p, e, *place});
     }
   }

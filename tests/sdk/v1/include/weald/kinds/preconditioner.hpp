@@ -8,8 +8,8 @@ namespace weald {
 
 /// Approximates the inverse of an operator. Constructed from (const Options&, const Operator&).
 ///
-/// Vectors come in the operator's precision. For restarts to be exact, a preconditioner depends on
-/// its options and its operator alone, never on earlier calls.
+/// That operator and the vectors are in full precision. For restarts to be exact, a preconditioner
+/// depends on its options and its operator alone, never on earlier calls.
 class Preconditioner : public Plugin {
 public:
   /// Collective. Overwrites `correction`.
@@ -28,7 +28,8 @@ public:
   }
 };
 
-/// Collective. Creates the preconditioner that an option chooses.
+/// Collective. Creates the preconditioner that an option chooses, for an operator of full
+/// precision.
 inline std::unique_ptr<Preconditioner> make_preconditioner(const Options& choice,
                                                            const Operator& served) {
   class Chosen final : public Preconditioner {
