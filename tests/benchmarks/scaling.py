@@ -40,9 +40,8 @@ def set_up_in(timer: dict[str, Any]) -> float:
 def seconds_of(run: Timing) -> float:
     """Of a step in the later half of the run, or of a steady run's solve."""
     if steps := run.summary["steps"]:
-        return mean(
-            it["seconds"] for it in run.events if it["type"] == "step" and it["step"] > steps / 2
-        )
+        later = [it for it in run.events if it["type"] == "step" and it["step"] > steps / 2]
+        return mean(float(it["seconds"]) for it in later)
     solve = next(it for it in run.timers if it["name"] == "solve")
     return (float(solve["mean"]) - set_up_in(solve)) / int(solve["calls"])
 
@@ -121,8 +120,8 @@ def count_calls(weald: Path, trees: list[int]) -> dict[str, str]:
         ("a checkpoint", ["checkpoint"], 1),
     ):
         for kind in ("messages", "reductions", "gathers"):
-            count, size = (total(it, phases, kind) / times for it in (calls, sizes))
-            cells[f"{act}: {kind}"] = f"{count:,.0f}, of {size / 1e3:,.1f} kB"
+            made, volume = (total(it, phases, kind) / times for it in (calls, sizes))
+            cells[f"{act}: {kind}"] = f"{made:,.0f}, of {volume / 1e3:,.1f} kB"
     iterations = run.summary["solves"]["pressure"]["iterations"] / STEPS
     cells["iterations of a step's pressure"] = f"{iterations:.1f}"
     cells["memory, as a mean"] = f"{run.memory / run.summary['ranks'] / 2**20:.1f} MiB"

@@ -238,7 +238,7 @@ TIME_PROBE = {"fields": ["u", "time"], "points": [[1.5, 0]]}
         ({"fields.time": "t", "output": [{"type": "probes", **TIME_PROBE}]}, 'a column "time"'),
         ({"mesh.max": [2, 1, 1]}, 'this has 3 numbers, but "min" has 2'),
         ({"mesh.max": [1, 1]}, 'must be above "min"'),
-        ({"mesh.trees": [100_000, 100_000]}, "at most 2097152 trees"),
+        ({"mesh.trees": [100_000, 100_000]}, "the limit is 2097152 trees"),
         ({"mesh.periodic": ["z"]}, "no z direction"),
     ],
 )

@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(a_malformed_expression_is_explained) {
       {"exat", "\"exact\"?"},  {"sine(x)", "\"sin\"?"},   {"sin(x, y)", "too many"},
       {"atan2(x)", "too few"}, {"x +", "ends where"},     {"x * * 2", "out of place"},
       {"x)", "has no"},        {"1 / 0", "not a finite"}, {"1e999", "double"},
-      {"nx", "on a boundary"}, {"dx(u)", "derivative"},   {"x ? 1 : 2", "\"?\""},
+      {"nx", "on a boundary"}, {"dx(u)", "derivative"},   {"x ? 1 : 2", "if(condition"},
       {"min()", "too few"},    {"2 × x", "\"×\""},        {"", "empty"}};
   for (const auto& [text, hint] : mistakes) check_refused(with_source(text), 8, hint);
 }

@@ -90,12 +90,13 @@ BOOST_AUTO_TEST_CASE(a_slip_in_the_yaml_is_named) {
   check_refused(edited("{value: exact}", "{value: max(exact, 0}"), 10, "never closed");
   check_refused(edited("max: [1, 1]", "max: [0,5, 1]"), 3, "write a decimal as 1.5");
   check_refused(edited("conductivity: 2", "conductivity:2"), 7, "space");
-  check_refused(edited("exact: exp", "exact:exp"), 1, "space");
+  check_refused(edited("exact: exp", "exact:exp"), 2, "space");
   check_refused(edited("pi^2 * exact", "x > 0 ? 1 : 2"), 8, "if(condition, a, b)");
   check_refused(edited("pi^2 * exact", "- pi^2 * exact"), 8, "in quotes");
   check_refused(edited("pi^2 * exact", "[x + 1] * exact"), 8, "in quotes");
   check_refused(edited("pi^2 * exact", "|x| * exact"), 8, "in quotes");
-  check_refused(edited("pi^2 * exact", "!(x > 0)"), 8, "(a == 0)");
+  check_refused(edited("pi^2 * exact", "!(x > 0)"), 8, "in quotes");
+  check_refused(edited("pi^2 * exact", "'!(x > 0)'"), 8, "(a == 0)");
   check_refused(edited("pi^2 * exact", "\"pi^2 * exact"), 8, "never closed");
   check_refused(edited("  source", "  tables: \"C:\\data\\q.csv\"\n  source"), 8, "write /");
   check_refused(edited("degree: 4", "degree: 4\x1B"), 4, "control character");

@@ -52,8 +52,10 @@ Parameters::Parameters(const Node* section, Callables callables, FaultList& faul
   if (section == nullptr) return;
   const Site site{section->place(), "parameters"};
   if (!section->is_map() || section->items.size() > limits::definitions) {
+    const bool is_cramped = section->is_plain && section->text.find(':') != std::string::npos;
     faults.add(site, concat("parameters must be a map of at most ", limits::definitions,
-                            " names, such as {Re: 100}."));
+                            " names, such as {Re: 100}.",
+                            is_cramped ? " Put a space after the colon." : ""));
     is_unreadable_ = true;
     return;
   }
