@@ -14,6 +14,7 @@
 #include "case/overrides.hpp"
 #include "observe/console.hpp"
 #include "observe/json.hpp"
+#include "parallel/heap.hpp"
 #include "plugin/local_store.hpp"
 #include "run/commands.hpp"
 #include "run/machine.hpp"
@@ -177,6 +178,7 @@ int obey(const CommandLine& line, const Stopwatch& since_start) {
 
 int main(int count, char** arguments) {
   const Stopwatch since_start;
+  keep_freed_memory();
   bool is_supervised = false;
   try {
     const CommandLine line = parse(count, arguments);

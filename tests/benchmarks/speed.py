@@ -108,10 +108,9 @@ def laplacian_rows(bench: Bench, r: float) -> Iterator[Row]:
 
 
 def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
-    small, large = (
-        min(bench.rounds("cube", f"mesh.level={level}", "physics.repeat=3"), key=lambda t: t.solve)
-        for level in (4, 5)
-    )
+    levels = [bench.rounds("cube", f"mesh.level={level}", "physics.repeat=3") for level in (4, 5)]
+    small, large = (min(runs, key=lambda t: t.solve) for runs in levels)
+    totals = [min(t.summary["seconds"]["total"] - 2 * t.solve for t in runs) for runs in levels]
     yield Row(
         "`cube.yaml`, level 5: the solve",
         f"{large.solve:.2f} s",
@@ -119,7 +118,7 @@ def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
         "Y",
         at_most=1 / 3.6,
     )
-    whole = large.summary["seconds"]["total"] - 2 * large.solve
+    whole = totals[1]
     yield Row("the same with all set-up", f"{whole:.2f} s", whole / y, "Y", at_most=0.9)
     per_unknown = large.memory / large.summary["dofs"]
     yield Row(
@@ -129,7 +128,6 @@ def poisson_rows(bench: Bench, y: float) -> Iterator[Row]:
     yield Row(
         f"{against}: solve", f"{small.solve:.3f} s", large.solve / small.solve, "times", at_most=10
     )
-    totals = [run.summary["seconds"]["total"] - 2 * run.solve for run in (small, large)]
     yield Row(
         f"{against}: set-up and solve",
         f"{totals[0]:.2f} s and {totals[1]:.2f} s",

@@ -43,7 +43,8 @@ inline void edit_json(Json& root, Mutator& mutator) {
 
 /// Four-byte words of the leaves, or anything of the state.
 inline void edit_data(std::string& data, const Json& manifest, Mutator& mutator) {
-  const std::size_t leaves = std::min(manifest["sections"][1]["offset"].get<std::size_t>(), data.size());
+  const std::size_t leaves =
+      std::min(manifest["sections"][1]["offset"].get<std::size_t>(), data.size());
   mutator.overwrite(data, mutator.below(mutator.one_in(3) ? data.size() : leaves) / 4 * 4);
 }
 

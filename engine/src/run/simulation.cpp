@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "mesh/lineage.hpp"
+#include "parallel/heap.hpp"
 #include "state/carry.hpp"
 
 namespace weald::engine {
@@ -97,6 +98,7 @@ void Simulation::restore(const Restoration& restoration) {
 bool Simulation::adapt(std::int64_t step, double time) {
   if (!adaptation_) return false;
   const Timers::Scope timer(host_.timers, "adapt");
+  return_idle_memory();
   const Forest::Pointer adapted = adaptation_->next_forest(time);
   host_.pass_midway();
   const auto [refined, coarsened] = count_changes(host_.mesh(), *adapted);

@@ -61,18 +61,22 @@ void scatter_add(Vector& vector, int element, const double* values) {
 
 void assign(Vector& vector, const ElementSource& source) {
   const Space& space = vector.space();
+  vector.expect(space, Precision::full, vector.components());
   const int positions = space.nodes_per_element();
   std::vector<double> values(static_cast<std::size_t>(vector.components()) * positions);
   vector.set_zero();
-  double* entries = vector.data();
+  const std::span<double* const> columns = vector.columns();
   space.world().together([&] {
     for (int element = 0; element < space.mesh().element_count(); ++element) {
       source(element, values.data());
       const Seat seat = space.batches().seat(element);
       const Hanging::Mask* sources = space.sources(seat.batch);
-      for_slots(vector, element, [&](std::size_t entry, int index) {
-        if ((sources[index % positions] >> seat.lane & 1) != 0) entries[entry] = values[index];
-      });
+      for (int p = 0; p < positions; ++p) {
+        if ((sources[p] >> seat.lane & 1) == 0) continue;
+        const std::int32_t node = space.map().node(seat, p);
+        for (std::size_t c = 0; c < columns.size(); ++c)
+          columns[c][node] = values[c * positions + p];
+      }
     }
   });
   sum_shared(vector);

@@ -9,8 +9,6 @@
 namespace weald::engine {
 namespace {
 
-constexpr std::size_t no_slot = std::numeric_limits<std::size_t>::max();
-
 /// Orders the claims of this rank's elements to a node: the lowest wins.
 int rank_of_claim(const Mesh& mesh, int degree, int element, int position) {
   const Hanging& hanging = mesh.hanging(element);
@@ -18,29 +16,35 @@ int rank_of_claim(const Mesh& mesh, int degree, int element, int position) {
   return hangs ? max_level + 1 : mesh.leaf(element).level;
 }
 
-/// For each node, the slot (element * positions + position) with the best claim on this rank.
-std::vector<std::size_t> find_claimants(const Mesh& mesh, int degree,
-                                        const NodeNumbering& numbering) {
+/// For each slot (element * positions + position), whether it has the best claim to its node on
+/// this rank. Among equals that is the first.
+std::vector<std::uint8_t> find_claimants(const Mesh& mesh, int degree,
+                                         const NodeNumbering& numbering) {
+  constexpr std::uint8_t taken = std::numeric_limits<std::uint8_t>::max();
   const int positions = power(degree + 1, mesh.dimension());
-  std::vector<std::size_t> claimants(numbering.count, no_slot);
-  std::vector<std::int8_t> best(numbering.count, std::numeric_limits<std::int8_t>::max());
+  std::vector<std::uint8_t> claims(numbering.element_nodes.size());
+  std::vector<std::uint8_t> best(numbering.count, taken);
   std::size_t slot = 0;
   for (int element = 0; element < mesh.element_count(); ++element) {
     for (int position = 0; position < positions; ++position, ++slot) {
-      const std::int32_t node = numbering.element_nodes[slot];
-      const int claim = rank_of_claim(mesh, degree, element, position);
-      if (claim >= best[node]) continue;
-      best[node] = static_cast<std::int8_t>(claim);
-      claimants[node] = slot;
+      claims[slot] = rank_of_claim(mesh, degree, element, position);
+      std::uint8_t& least = best[numbering.element_nodes[slot]];
+      least = std::min(least, claims[slot]);
     }
   }
-  return claimants;
+  for (slot = 0; slot < claims.size(); ++slot) {
+    std::uint8_t& least = best[numbering.element_nodes[slot]];
+    claims[slot] = claims[slot] == least;
+    if (claims[slot]) least = taken;
+  }
+  return claims;
 }
 
 /// New numbers for the owned nodes, in the order in which the batches claim them. A position that
 /// all lanes claim gets 16 aligned numbers in a row.
 std::vector<std::int32_t> number_by_batch(const Batches& batches, const NodeNumbering& numbering,
-                                          std::span<const std::size_t> claimants, int positions) {
+                                          std::span<const std::uint8_t> is_claimant,
+                                          int positions) {
   std::vector<std::int32_t> numbers(numbering.count);
   std::iota(numbers.begin(), numbers.end(), 0);
   std::int32_t next = 0;
@@ -56,7 +60,7 @@ std::vector<std::int32_t> number_by_batch(const Batches& batches, const NodeNumb
         const std::size_t slot =
             static_cast<std::size_t>(batches[batch].elements[lane]) * positions + position;
         const std::int32_t node = numbering.element_nodes[slot];
-        if (claimants[node] == slot && node < numbering.owned) waiting.push_back(node);
+        if (is_claimant[slot] && node < numbering.owned) waiting.push_back(node);
       }
       if (waiting.size() == before + batch_width) number_last(waiting, batch_width);
     }
@@ -76,9 +80,9 @@ Space::Space(std::shared_ptr<const Mesh> mesh, int degree)
   NodeNumbering numbering = mesh_->number_nodes(degree);
   distribution_ = Distribution(world(), numbering.owned, numbering.count);
 
-  const std::vector<std::size_t> claimants = find_claimants(*mesh_, degree, numbering);
+  const std::vector<std::uint8_t> is_claimant = find_claimants(*mesh_, degree, numbering);
   const std::vector<std::int32_t> numbers =
-      number_by_batch(batches(), numbering, claimants, positions);
+      number_by_batch(batches(), numbering, is_claimant, positions);
   for (std::int32_t& node : numbering.element_nodes) node = numbers[node];
   for (Sharer& sharer : numbering.sharers) {
     for (std::int32_t& node : sharer.nodes) node = numbers[node];
@@ -87,33 +91,36 @@ Space::Space(std::shared_ptr<const Mesh> mesh, int degree)
   map_ = NodeMap(batches(), numbering.element_nodes, positions);
   halo_ = Halo(world(), std::move(numbering.sharers));
   schedule_ = RangeSchedule(map_, batches().size(), halo_.shared_nodes(), stride());
-  mark_sources(claimants, numbers);
+  mark_sources(is_claimant, numbering.element_nodes);
 }
 
 // Ranks hold the elements in forest order, so among equal claims the lowest rank's is the first.
-void Space::mark_sources(std::span<const std::size_t> claimants,
-                         std::span<const std::int32_t> numbers) {
+void Space::mark_sources(std::span<const std::uint8_t> is_claimant,
+                         std::span<const std::int32_t> element_nodes) {
   const int positions = nodes_per_element();
-  const auto claim = [&](std::size_t slot) {
-    const auto element = static_cast<int>(slot / positions);
-    return static_cast<double>(rank_of_claim(*mesh_, degree_, element, slot % positions)) *
-               world().size() +
-           world().rank();
+  const auto claim = [&](int element, int position) {
+    const double rank = rank_of_claim(*mesh_, degree_, element, position);
+    return rank * world().size() + world().rank();
+  };
+  const auto for_claims = [&](auto visit) {
+    std::size_t slot = 0;
+    for (int element = 0; element < mesh_->element_count(); ++element) {
+      for (int position = 0; position < positions; ++position, ++slot) {
+        if (is_claimant[slot]) visit(element_nodes[slot], element, position);
+      }
+    }
   };
   std::vector<double> winners(nodes());
-  for (std::size_t old = 0; old < nodes(); ++old) winners[numbers[old]] = claim(claimants[old]);
+  for_claims(
+      [&](int node, int element, int position) { winners[node] = claim(element, position); });
   halo_.exchange(winners, Reduction::min);
 
   sources_.resize(static_cast<std::size_t>(batches().size()) * positions);
-  for (std::size_t old = 0; old < nodes(); ++old) {
-    if (static_cast<std::int64_t>(winners[numbers[old]]) % world().size() != world().rank()) {
-      foreign_nodes_.push_back(numbers[old]);
-      continue;
-    }
-    const Seat seat = batches().seat(static_cast<int>(claimants[old] / positions));
-    sources_[static_cast<std::size_t>(seat.batch) * positions + claimants[old] % positions] |=
-        1U << seat.lane;
-  }
+  for_claims([&](int node, int element, int position) {
+    if (winners[node] != claim(element, position)) return foreign_nodes_.push_back(node);
+    const Seat seat = batches().seat(element);
+    sources_[static_cast<std::size_t>(seat.batch) * positions + position] |= 1U << seat.lane;
+  });
 }
 
 std::vector<std::int64_t> Space::global_numbers() const {

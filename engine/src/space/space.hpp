@@ -119,7 +119,8 @@ private:
   explicit Space(std::shared_ptr<const Mesh> mesh)
       : mesh_(std::move(mesh)), degree_(mesh_->degree()), hanging_(dimension(), degree_) {}
 
-  void mark_sources(std::span<const std::size_t> claimants, std::span<const std::int32_t> numbers);
+  void mark_sources(std::span<const std::uint8_t> is_claimant,
+                    std::span<const std::int32_t> element_nodes);
 
   std::shared_ptr<const Mesh> mesh_;
   int degree_;

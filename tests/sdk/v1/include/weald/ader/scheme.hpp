@@ -120,6 +120,7 @@ public:
       geometries_[e] = Geometry(shape(thread), reference_, *faces_, e, mesh.is_affine(e));
     });
     fastest_ = -1;
+    middle_ = Sampler::of_point(context_.mesh().dimension(), context_.mesh().degree(), {0, 0, 0});
     state_has_changed();
   }
 
@@ -147,7 +148,8 @@ public:
     const double fastest = world.min(number);
     if (std::exchange(fastest_, fastest) != fastest) {
       const bool is_mine = number == fastest && number != none;
-      position_ = is_mine ? middle_of(context_.mesh(), mine.element) : Point{};
+      if (is_mine) context_.mesh().place(*middle_, mine.element);
+      position_ = is_mine ? position_of(*middle_, 0) : Point{};
       world.sum_each(position_);
     }
     return {rate / (2 * stable_step(reference_.degree)), 0.9, none, 1, position_};
@@ -341,6 +343,7 @@ private:
   std::vector<Geometry> geometries_;
   std::vector<double> next_, rates_, changes_;
   bool is_surveyed_ = false;
+  std::optional<Sampler> middle_;
   double fastest_ = -1;  // the global number of the element at position_
   Point position_{};
   Step step_{};
