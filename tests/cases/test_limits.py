@@ -99,7 +99,7 @@ def test_sets_that_name_each_other_cannot_fill_the_memory(capped):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("mesh.msh", "8 GiB"), ("table.csv", "at most 64 MiB")]
+    ("name", "words"), [("mesh.msh", "8 GiB"), ("table.csv", "at most 16 MiB")]
 )
 def test_a_file_too_large_for_the_memory_is_refused_unread(capped, name, words):
     case = poisson(saved(capped, gmsh_4(block([2, 2])))) | {"tables": {"f": {"path": "table.csv"}}}

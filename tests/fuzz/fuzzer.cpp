@@ -55,7 +55,7 @@ public:
       overrides.push_back(mutator.mutated(mutator.pick<std::string>(
           {"mesh.level=1", "output.0.every={steps: 5}", "parameters.Re=2 * pi", "adapt=null"})));
     }
-    const std::string input = overrides.empty() ? mutator.mutated(text) : text;
+    std::string input = overrides.empty() ? mutator.mutated(text) : text;
     write(scratch_ / "input", input + (overrides.empty() ? "" : "\n# --set " + overrides[0]));
     Case source(sample, overrides, catalog_, [&](const fs::path&) { return input; });
     source.confine();

@@ -62,6 +62,7 @@ BOOST_AUTO_TEST_CASE(what_a_spreadsheet_puts_around_the_numbers_changes_nothing)
   using namespace std::string_literals;
   for (const std::string& text : {
            "Pump test 3\n\nt,q\n0,-1.5\n0.25,2\n"s,
+           "Pump test, 3\nt;q\n0;-1,5\n0,25;2,0\n"s,
            "Pump test, June,\n,,\nt,q,\n0,-1.5,\n,,\n0.25,2,\n,,\n"s,
            "sep=;\r\nRate;100\r\nDate;2024-01-02\r\n;\r\nt;q\r\ns;1/s\r\n0;-1,5\r\n0,25;2\r\n"s,
            "2024 pump test\nt [s]\tQ (m\xB3/s)\n0\t-1,5\n0,25\t2\n"s,
@@ -119,6 +120,7 @@ BOOST_AUTO_TEST_CASE(a_fault_is_named_with_its_place) {
   BOOST_TEST(refusal_of("1,2\n\n3,4,5").starts_with("t.csv:3:1: this row has 3 cells"));
   BOOST_TEST(refusal_of("1,2\n3,nan").starts_with("t.csv:2:3:"));
   BOOST_TEST(refusal_of("1,2\n3,").starts_with("t.csv:2:3:"));
+  BOOST_TEST(refusal_of("1;2\n#NV;4").starts_with("t.csv:2:1:"));
   BOOST_TEST(refusal_of("1,2\n#DIV/0!,4").starts_with("t.csv:2:1:"));
   BOOST_TEST(refusal_of("x,y\n").starts_with("t.csv:1:1: there is no row"));
 }

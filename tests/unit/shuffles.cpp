@@ -34,7 +34,7 @@ void check_shuffles() {
     shuffles.gather(0, vector.data(), values.data());
     std::vector<T> expected = vector;
     for (int lane = 0; lane < lanes; ++lane) {
-      BOOST_TEST(values[1][lane] == vector[nodes[lane]]);
+      BOOST_TEST(T{values[1][lane]} == vector[nodes[lane]]);
       values[1][lane] = static_cast<T>(1000 + lane);
       if (lane < count) expected[nodes[lane]] += values[1][lane];
     }

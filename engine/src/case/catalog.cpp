@@ -169,11 +169,11 @@ std::string Catalog::unusable_files(std::string_view name) const {
   const auto is_namesake = [&](const fs::path& path) {
     return folded_name(path.filename().string()).find(folded_name(name)) != std::string::npos;
   };
-  if (!broken_manifests_.empty()) {
-    const auto namesake = std::ranges::find_if(broken_manifests_, is_namesake);
-    const fs::path& broken = namesake != broken_manifests_.end() ? *namesake : broken_manifests_[0];
-    return concat(" The manifest ", broken, " could not be read. Build its plugin again.");
-  }
+  const auto unreadable = [](const fs::path& manifest) {
+    return concat(" The manifest ", manifest, " could not be read. Build its plugin again.");
+  };
+  const auto namesake = std::ranges::find_if(broken_manifests_, is_namesake);
+  if (namesake != broken_manifests_.end()) return unreadable(*namesake);
   for (const fs::path& folder : folders_) {
     for (const fs::path& library : files_in(folder, ".so")) {
       const bool is_listed = std::ranges::any_of(plugins_, [&](const PluginInfo& plugin) {
@@ -184,7 +184,7 @@ std::string Catalog::unusable_files(std::string_view name) const {
                     "weald_add_plugin, and keep the .weald.json file with it.");
     }
   }
-  return "";
+  return broken_manifests_.empty() ? "" : unreadable(broken_manifests_[0]);
 }
 
 const PluginInfo* Catalog::default_of(std::string_view kind) const {

@@ -27,6 +27,7 @@ std::optional<Slip> find_cramped_colon(const Location& line) {
 /// A value that begins with one of YAML's own signs, or holds the colon of `a ? b : c`.
 std::optional<Slip> find_unquoted_expression(const Location& line) {
   const std::string_view text = line.line_text().substr(0, line.line_text().find(" #"));
+  if (text.starts_with('#')) return std::nullopt;
   if (const std::size_t mark = text.find('?'); text.find(':', mark) != nowhere) {
     return Slip{{line.source, line.line, mark},
                 "YAML takes the colon in this unquoted expression for that of a key. Write "

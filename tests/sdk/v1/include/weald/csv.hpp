@@ -122,7 +122,7 @@ private:
 
   /// Every rank holds the cells, in many times the bytes of the file.
   static std::string bytes_of(const std::string& path) {
-    constexpr std::uint64_t most_mebibytes = 64;
+    constexpr std::uint64_t most_mebibytes = 16;
     if (File::open_to_read(path).size() <= most_mebibytes << 20U) return read_file(path);
     throw Error(Fault::bad_input, path, ": a CSV file may be at most ", most_mebibytes,
                 " MiB long. Keep only the rows and columns that the case uses.");

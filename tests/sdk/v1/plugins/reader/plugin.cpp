@@ -27,7 +27,7 @@ public:
       : power_(options.number("power")) {}
 
   Contents open(const std::filesystem::path& path) override {
-    const weald::Csv table(path.string(), weald::read_file(path));
+    const weald::Csv table = weald::Csv::read(path.string());
     if (table.header().size() < 3 || table.rows() == 0) {
       throw weald::Error(weald::Fault::bad_input, "give a header such as x,y,u, and some rows.");
     }

@@ -49,10 +49,13 @@ inline std::size_t closing_quote(std::string_view text, std::size_t open) {
   return ends_cell ? close : nowhere;
 }
 
-/// Not a row that begins with a spreadsheet's error, such as #DIV/0! or #N/A.
+/// Not a row that begins with a spreadsheet's error, such as #DIV/0! or #N/A in some language.
 inline bool is_comment(std::string_view text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t,;"));
-  return word[0] == '#' && word != "#N/A" && word.back() != '!' && word.back() != '?';
+  for (const std::string_view missing : {"#N/A", "#N/B", "#N/D", "#NV", "#I/T"}) {
+    if (word == missing) return false;
+  }
+  return word[0] == '#' && word.back() != '!' && word.back() != '?';
 }
 
 inline std::size_t end_of_row(std::string_view text) {
@@ -139,6 +142,8 @@ inline bool may_group_digits(std::string_view text, char mark) {
 inline char separator_of(const std::vector<Line>& lines) {
   constexpr std::size_t sample = 100;
   const auto is_cut_badly = [](const Cell& cell) {
+    const std::size_t other = cell.text.find_first_of(";\t");
+    if (other != nowhere) return parse(cell.text.substr(0, other)).has_value();
     return !cell.text.empty() && cell.text.back() == ',' && is_number(cell);
   };
   char best = ' ';
