@@ -53,7 +53,13 @@ def test_check_reports_every_fault_at_once(weald):
 
 @pytest.mark.parametrize(
     ("example", "overrides"),
-    [("cube", {"mesh.level": 5}), ("taylor-green", {"time.steps": 12, "output": None})],
+    [
+        ("cube", {"mesh.level": 5}),
+        ("cube", {"mesh.level": 4, "degree": 6, "mesh.map": ["x + sin(3*y) / 50", "y", "z"]}),
+        ("cube", {"mesh.level": 4, "degree": 6, "mesh.map": ["x + y / 5", "y", "z"]}),
+        ("taylor-green", {"time.steps": 12, "output": None}),
+    ],
+    ids=["boxes", "curved", "sheared", "flow"],
 )
 def test_check_foresees_the_size_of_a_run(weald, example, overrides):
     run = weald.run(CONFIGS / f"{example}.yaml", overrides=overrides)

@@ -59,6 +59,10 @@ std::vector<bool> touches_halo(const NodeNumbering& corners, int dimension) {
   return touches;
 }
 
+double largest_magnitude(const std::vector<double>& values) {
+  return std::abs(std::ranges::max(values, {}, [](double x) { return std::abs(x); }));
+}
+
 /// Is one coordinate, given at the nodes, a linear function of `points` but for round-off?
 bool is_linear(const double* x, int dimension, const std::vector<double>& points, double scale) {
   const int n = static_cast<int>(points.size());
@@ -123,7 +127,7 @@ void Mesh::store_shape(int element, const HangingInterpolation& interpolation, S
   std::vector<double>& shape = shapes_[element];
   shape.resize(dimension() * count);
   unresolved_coordinates(element, shape.data());
-  const double scale = std::abs(std::ranges::max(shape, {}, [](double x) { return std::abs(x); }));
+  const double scale = largest_magnitude(shape);
   for (int i = 0; i < dimension(); ++i) {
     interpolation.apply(hanging(element), &shape[i * count]);
     if (!is_linear(&shape[i * count], dimension(), points_, scale)) is_affine_[element] = false;
@@ -172,6 +176,29 @@ Jacobian Mesh::jacobian(int element) const {
     for (int d = 0; d < dimension(); ++d) tangents[d][i] = (x[(n - 1) * power(n, d)] - x[0]) / 2;
   }
   return Jacobian::of_tangents(dimension(), tangents);
+}
+
+double curved_share(const CoarseMesh& coarse) {
+  constexpr int samples = 256;
+  const int dimension = coarse.dimension();
+  const std::vector<double> points{-1, 0, 1};
+  const int count = power(3, dimension);
+  std::vector<double> shape(static_cast<std::size_t>(dimension) * count);
+  int curved = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    const std::int64_t tree = std::int64_t{sample} * coarse.topology().tree_count / samples;
+    Leaf leaf{static_cast<std::int32_t>(tree), 6, {}};
+    // Away from a tree's middle and its faces, where a map may be singular.
+    for (int d = 0; d < dimension; ++d) leaf.index[d] = 5 + 16 * (sample >> 2 * d & 3);
+    coarse.place(leaf, points, shape.data());
+    const double scale = largest_magnitude(shape);
+    bool is_affine = true;
+    for (std::size_t first = 0; first < shape.size(); first += count) {
+      is_affine = is_affine && is_linear(&shape[first], dimension, points, scale);
+    }
+    if (!is_affine) ++curved;
+  }
+  return static_cast<double>(curved) / samples;
 }
 
 std::vector<int> face_nodes(int dimension, int degree, int face) {

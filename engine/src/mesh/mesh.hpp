@@ -73,6 +73,9 @@ private:
   std::vector<std::vector<double>> shapes_;  // coordinates; empty in boxes, which need none
 };
 
+/// The share of the elements that will not be affine, from a sample of small ones.
+double curved_share(const CoarseMesh& coarse);
+
 /// The nodes of a face, in the face's own order: its first direction fastest.
 std::vector<int> face_nodes(int dimension, int degree, int face);
 

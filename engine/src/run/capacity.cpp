@@ -5,6 +5,7 @@
 #include <limits>
 #include <thread>
 
+#include "mesh/mesh.hpp"
 #include "parallel/memory.hpp"
 #include "plugin/assessment.hpp"
 
@@ -13,8 +14,15 @@ namespace {
 
 // Fitted to the peaks of runs at several degrees.
 constexpr double bytes_per_process = 45e6;
-constexpr double bytes_per_element = 3000;  // the forest, and multigrid's coarsest level
-constexpr double bytes_per_element_node = 12;
+constexpr double bytes_per_element = 1800;  // the forest, and multigrid's coarsest level
+
+/// Nodes that elements share need numbers. A curved element has coordinates, and each operator and
+/// level keeps a metric for it.
+double bytes_per_element_node(const Problem& problem) {
+  const double curved = curved_share(problem.coarse()) * problem.coarse().dimension();
+  if (problem.is_discontinuous()) return 30 * curved;
+  return 12 + (problem.is_steady() ? 40 : 60) * curved;
+}
 
 /// Every rank holds each tree's neighbours and its shape. Finding the neighbours takes the most.
 double bytes_per_tree(int dimension, int order, bool while_connecting) {
@@ -42,9 +50,8 @@ Capacity::Capacity(const Problem& problem, int ranks)
   const int dimension = problem.coarse().dimension();
   double bytes_per_node = 0;
   physics.call(&weald_physics_calls::bytes_per_node, &bytes_per_node);
-  bytes_per_element_ = bytes_per_element / (dimension == 2 ? 3 : 1) +
-                       (problem.is_discontinuous() ? 0 : bytes_per_element_node) *
-                           power(problem.degree() + 1, dimension) +
+  bytes_per_element_ = bytes_per_element / (dimension == 2 ? 2 : 1) +
+                       bytes_per_element_node(problem) * power(problem.degree() + 1, dimension) +
                        bytes_per_node * nodes_per_element_;
   bytes_of_trees_ = bytes_per_tree(dimension, problem.coarse().order(), false) *
                     problem.coarse().topology().tree_count;

@@ -161,7 +161,7 @@ void NavierStokes::add_scalars(const weald::Options& options) {
 }
 
 double NavierStokes::bytes_per_node() const {
-  return 150 + 105.0 * dimension_ + 130.0 * static_cast<double>(scalars_.size()) +
+  return 150 + 130.0 * dimension_ + 130.0 * static_cast<double>(scalars_.size()) +
          (bulk_ ? 16.0 * (dimension_ + 1) : 0);
 }
 
