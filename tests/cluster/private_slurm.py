@@ -26,6 +26,7 @@ SlurmdSpoolDir={folder}/spool-%n
 TmpFS={folder}/tmp-%n
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd-%n.pid
+SlurmdLogFile={folder}/node-%n.log
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
@@ -76,7 +77,9 @@ class Slurm:
     def wait_for(self, job: str, state: str) -> None:
         def is_reached() -> bool:
             now = self.field(job, "State")
-            assert now == state or now not in _ENDED, f"job {job} is {now} instead of {state}"
+            if now != state and now in _ENDED:
+                log = "".join(it.read_text()[-3000:] for it in self.folder.glob("node-*.log"))
+                raise AssertionError(f"job {job} is {now} instead of {state}. slurmd said:\n{log}")
             return now == state
 
         wait_until(is_reached, 120, pause=0.1)

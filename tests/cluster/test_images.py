@@ -126,6 +126,7 @@ def test_image_has_a_whole_weald_of_its_own(weald, image):
     """As under Docker: the command line, the launcher and the engine are all the image's."""
     weald.environment |= {"USER": "tester", "PATH": "/usr/local/bin:/usr/bin:/bin"}
     built = json.loads(weald("plugins", "--json").stdout)
+    del weald.environment["WEALD_PREFIX"]  # The tests set it, and Charliecloud would pass it on.
     weald.program = ["ch-run", f"--cd={weald.folder}", str(image), "--", "weald"]
     assert json.loads(weald("plugins", "--json").stdout) == built
     muelu = {"physics.solvers": {"pressure": {"type": "gmres", "preconditioner": "muelu"}}}

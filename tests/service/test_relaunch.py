@@ -106,6 +106,32 @@ def test_loss_before_the_start_or_after_the_end_is_not_relaunched(weald):
     assert story(weald.run(case({"signal_after_end": signal.SIGKILL}))) == "start end"
 
 
+@pytest.mark.parametrize(
+    ("words", "failures", "launches", "code"),
+    [
+        ("srun: error: task 0 launch failed: Unspecified error", 2, 3, 0),
+        ("srun: error: task 0 launch failed: Unspecified error", 9, 3, 4),
+        ("srun: error: Invalid MPI type", 1, 1, 4),
+    ],
+    ids=["twice", "for ever", "another fault"],
+)
+def test_step_that_slurm_cannot_set_up_is_tried_three_times(weald, words, failures, launches, code):
+    launcher, tally = weald.folder / "launcher", weald.folder / "tally"
+    launcher.write_text(
+        f'#!/bin/sh\necho >>"{tally}"\nshift 2\n'
+        f'[ "$(wc -l <"{tally}")" -gt {failures} ] && exec "$@"\necho "{words}" >&2\n'
+    )
+    launcher.chmod(0o755)
+    weald.environment["WEALD_LAUNCHER"] = str(launcher)
+    run = weald.run(case(), ranks=2, expect=code)
+    assert tally.read_text().count("\n") == launches
+    assert run.stderr.count("Trying again") == launches - 1
+    if code:
+        assert words in run.stderr
+    else:
+        assert story(run) == "start end"
+
+
 def test_only_attempts_that_get_no_further_count(weald):
     run = weald.run(
         case(*(KILLED | {"steps": steps} for steps in (3, 2, 4, 4, 1)), relaunches=2), expect=4

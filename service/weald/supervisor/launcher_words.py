@@ -1,4 +1,4 @@
-"""Reads what Open MPI, srun and Hydra print when a process dies or a node is lost."""
+"""Reads what Open MPI, srun and Hydra print when a process dies, a node is lost or a step fails."""
 
 import re
 import signal
@@ -10,6 +10,7 @@ _OPEN_MPI_DEATH = re.compile(r"noticed that process rank (\d+) with PID \d+ on n
 _OPEN_MPI_SIGNAL = re.compile(r"\bsignal (\d+) \(")
 _SRUN_DEATH = re.compile(r"^srun: error: \S+: tasks? ([\d,-]+): (.+?)(?: \(core dumped\))?$")
 _SRUN_EXIT = re.compile(r"Exited with exit code (\d+)")
+_SRUN_FALSE_START = re.compile(r"^srun: error: task \d+ launch failed")
 _HYDRA_DEATH = re.compile(r"^=\s+(?:RANK \d+ )?PID (\d+) RUNNING AT (\S+)")
 _HYDRA_SIGNAL = re.compile(r"^=\s+KILLED BY SIGNAL: (\d+)|EXIT STRING: .*\(signal (\d+)\)")
 _LOST_NODE = re.compile(
@@ -44,6 +45,8 @@ class LauncherWords:
         self.deaths: list[Death] = []
         self.lost_nodes: set[str] = set()
         self.has_lost_daemon = False
+        self.is_false_start = False
+        """A node's daemon could not set the step up, so the engine was not at fault."""
 
     @property
     def tell_of_an_end(self) -> bool:
@@ -61,6 +64,8 @@ class LauncherWords:
             self.has_lost_daemon = True
         elif _LOST_DAEMON.match(line):
             self.has_lost_daemon = True
+        elif _SRUN_FALSE_START.match(line):
+            self.is_false_start = True
         # The signal may be on a later line than the process.
         if self.deaths and (death := self.deaths[-1]).signal is None:
             pattern = _OPEN_MPI_SIGNAL if death.is_first_cause else _HYDRA_SIGNAL

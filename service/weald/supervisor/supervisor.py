@@ -22,6 +22,7 @@ from weald.verdict import KILLED, LAUNCH, LOST, TERMINATED, Verdict
 _POLL_SECONDS = 0.01
 _LOCK_SECONDS = 120.0  # A file server keeps the lock of a dead node for up to 90 s.
 _RETRY_SECONDS = 2.0  # A launcher that has just refused would refuse again at once.
+_FIRST_LAUNCHES = 3
 _STILL_LOCKED = "The run is not relaunched, since a process on another node still holds its folder."
 
 
@@ -61,7 +62,7 @@ class Supervisor:
         return Outcome(verdict, self._record.is_ours)
 
     def _outlast_losses(self, first: Command) -> Verdict:
-        attempt, verdict = self._attempt(first)
+        attempt, verdict = self._outlast_false_starts(first)
         lost_at: float | None = None
         while self._record.is_ours and self._record.end is None and self._is_loss(verdict):
             loss = attempt.loss()
@@ -87,6 +88,20 @@ class Supervisor:
             except WealdError as error:
                 return Verdict(Exit.SYSTEM, f"{verdict.message}\n{error}", LOST)
         return verdict
+
+    def _outlast_false_starts(self, first: Command) -> tuple[Attempt, Verdict]:
+        """A requeued Slurm job numbers its steps anew, and may meet an old step's PMIx socket."""
+        attempt, verdict = self._attempt(first)
+        for _ in range(_FIRST_LAUNCHES - 1):
+            is_false_start = verdict.reason == LAUNCH and self._transcript.words.is_false_start
+            if self._record.is_ours or not is_false_start:
+                break
+            self._progress.warn("Slurm could not start the ranks. Trying again.")
+            self._wait_until(lambda: False, _RETRY_SECONDS)
+            if interruption := self._interruption():
+                return attempt, interruption
+            attempt, verdict = self._attempt(first)
+        return attempt, verdict
 
     def _attempt(self, command: Command) -> tuple[Attempt, Verdict]:
         self._transcript.begin_job()
